@@ -1,0 +1,34 @@
+import type { Readable } from 'node:stream';
+import type { SourceRecord } from '@keely/history';
+
+/** One loose upload, or one member of a zip. */
+export interface InputFile {
+  /** The path inside the zip, or the upload's name. */
+  name: string;
+  size: number;
+  /** The first 64 KiB, for telling the format from the content. */
+  head: Buffer;
+  open(): Promise<Readable>;
+}
+
+export interface ReadContext {
+  /** The person's IANA zone, for files that do not say where they were. */
+  timeZone: string;
+  /** Awaiting it is the back-pressure that keeps memory flat. */
+  emit(records: SourceRecord[]): Promise<void>;
+  /** Reports something left out on purpose. */
+  skip(where: string, reason: string): void;
+}
+
+export interface Format {
+  /** The import report's `source`. */
+  name: string;
+  recognises(file: InputFile): boolean;
+  /** Gets every file that it recognised, together, since one file can explain another. */
+  read(files: InputFile[], context: ReadContext): Promise<void>;
+}
+
+/** Fails the import. The message is for the person: it names the file, the row and the cause. */
+export class ImportError extends Error {
+  override readonly name = 'ImportError';
+}

@@ -1,0 +1,134 @@
+/**
+ * Source records: the few shapes that every export format and live sync is read into. They hold what the maker said,
+ * before merging and scoring, and they are stored, so a change here needs a migration.
+ *
+ * Instants are milliseconds since the Unix epoch, dates are `YYYY-MM-DD`, and null means not measured.
+ */
+
+export const SOURCES = ['band', 'whoop', 'oura', 'garmin', 'apple', 'fitbit', 'fit'] as const;
+/** The family that a record came through. `fit` is a FIT file from any maker but Garmin; `band` is live sync. */
+export type Source = (typeof SOURCES)[number];
+
+export type HrvMethod = 'rmssd' | 'sdnn';
+export type SleepStage = 'in_bed' | 'asleep' | 'light' | 'deep' | 'rem' | 'awake';
+
+interface Origin {
+  source: Source;
+  /** Tells apart the writers within one source, such as a watch and a phone. Never shown to apps: it can hold a name. */
+  device: string | null;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+  /** Minutes east of UTC where the person was at each end; the person's own zone if the file does not say. */
+  startOffsetMin: number;
+  endOffsetMin: number;
+}
+
+/** What a maker measured during one sleep, or reported for one morning. */
+export interface Vitals {
+  hrvMs: number | null;
+  hrvMethod: HrvMethod | null;
+  restingHr: number | null;
+  breathingRate: number | null;
+  skinTempC: number | null;
+  skinTempDeltaC: number | null;
+  sourceRecovery: number | null;
+}
+
+/** One sleep, as the maker delimited it. */
+export interface SleepRecord extends Origin, Span {
+  kind: 'sleep';
+  /** The local date of waking. */
+  date: string;
+  /** False for a nap; null if the maker does not say. */
+  main: boolean | null;
+  asleepMin: number | null;
+  inBedMin: number | null;
+  lightMin: number | null;
+  deepMin: number | null;
+  remMin: number | null;
+  awakeMin: number | null;
+  /** The timeline, where there is one. The totals above win over it. */
+  stages: [start: number, end: number, stage: SleepStage][] | null;
+  vitals: Vitals | null;
+}
+
+/** Pieces of sleep that no maker joined into nights (Apple Health, live sync), packed by the UTC date of their start. */
+export interface SleepPiecesRecord extends Origin {
+  kind: 'sleep_pieces';
+  date: string;
+  pieces: [start: number, end: number, stage: SleepStage, offsetMin: number][];
+}
+
+/** A morning's figures that came apart from the sleep itself. Several partial ones for one date add up. */
+export interface MorningRecord extends Origin, Vitals {
+  kind: 'morning';
+  date: string;
+}
+
+/** The maker's totals for one local date. */
+export interface DayRecord extends Origin {
+  kind: 'day';
+  date: string;
+  /** The day had not ended when it was exported, so a finished one replaces it. */
+  open: boolean;
+  steps: number | null;
+  sourceLoad: number | null;
+  avgHr: number | null;
+  maxHr: number | null;
+}
+
+export interface WorkoutRecord extends Origin, Span {
+  kind: 'workout';
+  /** The local date of its start. */
+  date: string;
+  /** In English lower snake case where the name is known (`running`, `functional_fitness`). */
+  sport: string;
+  activeMin: number | null;
+  avgHr: number | null;
+  maxHr: number | null;
+  /** Minutes in the maker's own five zones. */
+  zoneMin: [number, number, number, number, number] | null;
+  distanceM: number | null;
+  sourceLoad: number | null;
+}
+
+export type Measure =
+  'heart_rate' | 'beat_interval' | 'hrv_sdnn' | 'hrv_rmssd' | 'breathing_rate' | 'skin_temp' | 'steps';
+
+/**
+ * Dense samples of one measure, packed by the UTC date of their start and sorted by time. One device's date may come
+ * in several packs; a sample that is in two of them counts once. Units: bpm, ms, breaths a minute, °C and steps.
+ */
+export interface SamplesRecord extends Origin {
+  kind: 'samples';
+  date: string;
+  measure: Measure;
+  /** Milliseconds from that date's UTC midnight. */
+  at: number[];
+  values: number[];
+  /** How many milliseconds each sample covers; null for point samples. */
+  lengths: number[] | null;
+}
+
+/** What a file says of the person and their band. What the person set in Keely wins over it. */
+export interface ProfileRecord extends Origin {
+  kind: 'profile';
+  /** The date that it describes; the latest wins. */
+  date: string;
+  birthYear: number | null;
+  sex: 'female' | 'male' | 'other' | null;
+  heightCm: number | null;
+  weightKg: number | null;
+}
+
+export type HealthRecord =
+  SleepRecord | SleepPiecesRecord | MorningRecord | DayRecord | WorkoutRecord | SamplesRecord | ProfileRecord;
+
+/** Handed to the journal service. `date` is the day that it describes, which is the day before the morning it affects. */
+export type JournalRecord =
+  { kind: 'tag'; date: string; name: string; present: boolean } | { kind: 'entry'; date: string; text: string };
+
+export type SourceRecord = HealthRecord | JournalRecord;
