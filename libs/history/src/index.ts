@@ -1,1 +1,22 @@
+/**
+ * From source records to a person's history, in two pure stages, so that memory stays flat and a sync rereads little:
+ *
+ * 1. `digestDate` for each date in `datesDirtiedBy(the changed records' dates)`. Store the digests.
+ * 2. `scoreHistory` over all stored digests, which are small.
+ *
+ * Results depend on the records and the settings alone: never on the clock, the order of records or duplicates.
+ */
 export * from './records.js';
+export * from './figures.js';
+export {
+  DIGEST_VERSION,
+  RECORD_REACH_DAYS,
+  datesDirtiedBy,
+  digestDate,
+  recordDatesFor,
+  type Digest,
+} from './digest.js';
+export { buildHistory, scoreHistory } from './history.js';
+export { tagEffects, type LoggedTag } from './insights.js';
+export { mergeProfile, type MergedProfile } from './profile.js';
+export type { Settings } from './settings.js';
