@@ -7,8 +7,9 @@ export default {
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts', '.sql', '.eta', '.css', '.svg'],
   transform: { '\\.ts$': '@swc/jest', '\\.(sql|eta|css|svg|browser\\.js)$': '<rootDir>/tools/jest-text.cjs' },
-  moduleNameMapper: Object.fromEntries(
-    Object.entries(paths).map(([name, [path]]) => [`^${name}$`, `<rootDir>/${path}`]),
-  ),
+  moduleNameMapper: {
+    ...Object.fromEntries(Object.entries(paths).map(([name, [path]]) => [`^${name}$`, `<rootDir>/${path}`])),
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+  },
   testTimeout: 120_000,
 };
