@@ -6,7 +6,7 @@ export interface InputFile {
   /** The path inside the zip, or the upload's name. */
   name: string;
   size: number;
-  /** The first 64 KiB, for telling the format from the content. */
+  /** The first 64 KiB, for telling the format from the content. In a zip of many files it is empty by `read`. */
   head: Buffer;
   open(): Promise<Readable>;
 }
@@ -18,6 +18,8 @@ export interface ReadContext {
   emit(records: SourceRecord[]): Promise<void>;
   /** Reports something left out on purpose. */
   skip(where: string, reason: string): void;
+  /** Told how much of the upload has been read, from 0 to 1. `readUpload` calls it; formats need not. */
+  progress?(fraction: number): void;
 }
 
 export interface Format {

@@ -1,2 +1,4 @@
 export * from './format.js';
 export * from './sample-packer.js';
+export { readUpload } from './upload/read-upload.js';
+export { ZIP_LIMITS } from './upload/zip.js';

@@ -1,0 +1,54 @@
+import type { DayRecord, MorningRecord, SleepRecord, Source, Span, Vitals } from '@keely/history';
+import { LeftOut } from './row.js';
+import { localDate, MINUTE } from './times.js';
+
+type Totals = Pick<SleepRecord, 'asleepMin' | 'inBedMin' | 'lightMin' | 'deepMin' | 'remMin' | 'awakeMin'>;
+type Measured = Partial<Omit<Vitals, 'hrvMethod'>>;
+
+/** Makers round, and one that writes local times can be an hour out when the clocks change. */
+const SLACK_MIN = 65;
+
+/** Null if nothing was measured. WHOOP, Oura and Fitbit all report HRV as RMSSD. */
+export function vitalsOf(measured: Measured): Vitals | null {
+  if (Object.values(measured).every((value) => value === null)) return null;
+  return {
+    hrvMs: null,
+    hrvMethod: measured.hrvMs ? 'rmssd' : null,
+    restingHr: null,
+    breathingRate: null,
+    skinTempC: null,
+    skinTempDeltaC: null,
+    sourceRecovery: null,
+    ...measured,
+  };
+}
+
+export function morningOf(source: Source, date: string, measured: Measured): MorningRecord[] {
+  const vitals = vitalsOf(measured);
+  return vitals ? [{ kind: 'morning', source, device: null, date, ...vitals }] : [];
+}
+
+export function dayOf(
+  source: Source,
+  date: string,
+  open: boolean,
+  figures: Partial<Pick<DayRecord, 'steps' | 'sourceLoad' | 'avgHr' | 'maxHr'>>,
+): DayRecord[] {
+  if (Object.values(figures).every((value) => value === null)) return [];
+  const blank = { steps: null, sourceLoad: null, avgHr: null, maxHr: null };
+  return [{ kind: 'day', source, device: null, date, open, ...blank, ...figures }];
+}
+
+export function sleepOf(
+  source: Source,
+  span: Span,
+  details: Totals & Pick<SleepRecord, 'main' | 'stages' | 'vitals'>,
+): SleepRecord {
+  const { asleepMin, inBedMin, lightMin, deepMin, remMin, awakeMin } = details;
+  const longest = Math.max(...[asleepMin, inBedMin, lightMin, deepMin, remMin, awakeMin].map((total) => total ?? 0));
+  if (longest > (span.end - span.start) / MINUTE + SLACK_MIN) {
+    throw new LeftOut('its durations are longer than the time from its start to its end');
+  }
+  const date = localDate({ at: span.end, offsetMin: span.endOffsetMin });
+  return { kind: 'sleep', source, device: null, date, ...span, ...details };
+}

@@ -1,0 +1,88 @@
+import { ImportError, type Format, type InputFile, type ReadContext } from '../format.js';
+import { FORMATS } from '../formats.js';
+import { trackProgress } from './progress.js';
+import { printable, Skips } from './skips.js';
+import { Upload } from './upload.js';
+import { isZip } from './zip.js';
+
+const LISTED_FILES = 30;
+const LISTED_ROWS = 100;
+/** A Takeout has tens of thousands of files, whose heads would fill the memory. */
+const KEPT_HEADS = 100;
+const NO_HEAD = Buffer.alloc(0);
+const KNOWN = 'Keely reads its own exports and those of WHOOP, Oura, Fitbit, Apple Health and FIT devices.';
+
+/**
+ * Reads a zip or one loose file into `context.emit`. It can fail after emitting, so the caller keeps nothing until it
+ * returns. `source` names the formats that gave records, with commas between them if a zip mixes several.
+ */
+export async function readUpload(
+  { path, name }: { path: string; name: string },
+  context: ReadContext,
+): Promise<{ source: string }> {
+  const upload = new Upload(path, name);
+  try {
+    const found = await sortByFormat(upload, name, context);
+    return { source: await readAll(found, name, context) };
+  } catch (error) {
+    if (error instanceof ImportError) error.message = printable(error.message);
+    throw error;
+  } finally {
+    await upload.close();
+  }
+}
+
+async function sortByFormat(upload: Upload, name: string, context: ReadContext): Promise<Map<Format, InputFile[]>> {
+  const found = new Map(FORMATS.map((format): [Format, InputFile[]] => [format, []]));
+  const unknown = new Skips(context, LISTED_FILES);
+  let recognised = 0;
+  for await (const file of upload.files()) {
+    const format = FORMATS.find((candidate) => candidate.recognises(file));
+    if (format) {
+      if (++recognised > KEPT_HEADS) file.head = NO_HEAD;
+      found.get(format)?.push(file);
+    } else if (upload.isZip) unknown.add(file.name, whyUnknown(file));
+    else throw new ImportError(`${name}: ${whyUnknown(file)}. ${KNOWN}`);
+  }
+  if (recognised === 0) {
+    const cause = unknown.first ? `no file in the zip can be imported (${unknown.first})` : 'the zip is empty';
+    throw new ImportError(`${name}: ${cause}. ${KNOWN}`);
+  }
+  unknown.finish(name, 'files that Keely does not read');
+  return found;
+}
+
+function whyUnknown(file: InputFile): string {
+  if (file.size === 0) return 'the file is empty';
+  if (isZip(file.head)) return 'zips are opened only two deep; import this one by itself';
+  if (file.head.toString('latin1', 0, 2) === '\x1f\x8b') return 'a gzip file must be unpacked first';
+  if (file.name.endsWith('[Content_Types].xml')) return 'a spreadsheet must be saved as CSV first';
+  return 'its format or its columns are not recognised';
+}
+
+async function readAll(found: Map<Format, InputFile[]>, name: string, context: ReadContext): Promise<string> {
+  if (context.progress) trackProgress([...found.values()].flat(), (fraction) => context.progress?.(fraction));
+  const skips = new Skips(context, LISTED_ROWS);
+  const sources = new Set<string>();
+  for (const [format, files] of found) {
+    if (files.length === 0) continue;
+    await format.read(files, {
+      ...context,
+      timeZone: context.timeZone,
+      skip: (where, reason) => skips.add(where, reason),
+      emit: async (records) => {
+        if (records.length === 0) return;
+        sources.add(format.name);
+        await context.emit(records);
+      },
+    });
+  }
+  if (sources.size === 0) {
+    throw new ImportError(
+      `${name}: there is nothing to import (${skips.first ?? 'it has no rows with measurements'}).`,
+    );
+  }
+  skips.finish(name, 'rows or values left out');
+  context.progress?.(1);
+  return [...sources].join(', ');
+}

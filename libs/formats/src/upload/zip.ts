@@ -1,0 +1,123 @@
+import { stat } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { ImportError, type InputFile } from '../format.js';
+
+const MIB = 2 ** 20;
+
+export const ZIP_LIMITS = {
+  members: 200_000,
+  unpackedBytes: 64 * 1024 * MIB,
+  /** Real exports shrink 10 to 40 times. */
+  ratio: 200,
+  /** Below this unpacked size any ratio is harmless. */
+  ratioFromBytes: 100 * MIB,
+  /** The list of members is the only part of a zip that is held in memory. */
+  directoryBytes: 48 * MIB,
+} as const;
+
+export type Member = Omit<InputFile, 'head'>;
+
+/** Folders, and what macOS and Windows add to a zip unasked. */
+const CLUTTER = /\/$|(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
+const UTF8_NAME_FLAG = 0x800;
+
+export function isZip(head: Buffer): boolean {
+  return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
+}
+
+/** The zips of one upload. They share one set of limits, so that nesting gains a bomb nothing. */
+export class Zips {
+  private readonly opened: ZipFile[] = [];
+  private packedBytes: number | null = null;
+  private members = 0;
+  private unpackedBytes = 0;
+  private directoryBytes = 0;
+
+  /** Judges the zip by its directory alone. The sizes there can be trusted, as a member that outgrows its own fails. */
+  async list(path: string, name: string, prefix = ''): Promise<Member[]> {
+    this.packedBytes ??= (await stat(path)).size;
+    const members: Member[] = [];
+    try {
+      // Names are only ever shown, never used as paths, so none needs refusing.
+      const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
+      this.opened.push(zip);
+      this.members += zip.entryCount;
+      this.checkLimits(name, this.packedBytes);
+      for await (const entry of zip.eachEntry()) {
+        this.unpackedBytes += entry.uncompressedSize;
+        this.directoryBytes += entry.fileNameLength + entry.extraFieldLength + entry.fileCommentLength;
+        this.checkLimits(name, this.packedBytes);
+        const memberName = prefix + nameOf(entry);
+        if (CLUTTER.test(memberName)) continue;
+        checkReadable(entry, name);
+        members.push({
+          name: memberName,
+          size: entry.uncompressedSize,
+          open: () => Promise.resolve(Readable.from(unpack(zip, entry, memberName), { objectMode: false })),
+        });
+      }
+    } catch (error) {
+      throw asDamage(error, name);
+    }
+    return members;
+  }
+
+  close(): void {
+    for (const zip of this.opened) zip.close();
+  }
+
+  private checkLimits(name: string, packedBytes: number): void {
+    const { members, unpackedBytes, ratio, ratioFromBytes, directoryBytes } = ZIP_LIMITS;
+    const refuse = (cause: string): never => {
+      throw new ImportError(`${name}: ${cause}`);
+    };
+    if (this.members > members) refuse(`the zip holds more than the limit of ${members} files. Import it in parts.`);
+    if (this.directoryBytes > directoryBytes) {
+      refuse(`the zip's list of files is over the limit of ${directoryBytes / MIB} MiB. Import it in parts.`);
+    }
+    if (this.unpackedBytes > Math.max(ratioFromBytes, packedBytes * ratio)) {
+      refuse(`the zip unpacks to more than the limit of ${ratio} times its size, as a zip bomb does and no export.`);
+    }
+    if (this.unpackedBytes > unpackedBytes) {
+      refuse(`the zip unpacks to more than the limit of ${unpackedBytes / 1024 / MIB} GiB. Import it in parts.`);
+    }
+  }
+}
+
+/** Read as UTF-8 whatever the flag says, since macOS writes UTF-8 without setting it. */
+function nameOf(entry: Entry): string {
+  return yauzl.getFileNameLowLevel(UTF8_NAME_FLAG, entry.fileNameRaw, entry.extraFields, false);
+}
+
+function checkReadable(entry: Entry, zipName: string): void {
+  if (entry.isEncrypted()) {
+    throw new ImportError(`${zipName}: the zip is encrypted. Unpack it with its password and import the files.`);
+  }
+  if (!entry.canDecodeFileData()) {
+    throw new ImportError(
+      `${zipName}: the zip uses compression method ${entry.compressionMethod}, not Deflate. Unpack it and import the files.`,
+    );
+  }
+}
+
+async function* unpack(zip: ZipFile, entry: Entry, name: string): AsyncGenerator<Buffer> {
+  let checksum = 0;
+  try {
+    for await (const chunk of (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
+      checksum = crc32(chunk, checksum);
+      yield chunk;
+    }
+    // yauzl leaves this to its caller, and a flipped digit would otherwise become a measurement.
+    if (checksum !== entry.crc32) throw new Error('wrong checksum');
+  } catch (error) {
+    throw asDamage(error, name);
+  }
+}
+
+/** A failing disk is the server's fault, not the file's, so it keeps its own error. */
+function asDamage(error: unknown, name: string): unknown {
+  if (error instanceof ImportError || (error as NodeJS.ErrnoException).syscall) return error;
+  return new ImportError(`${name}: the zip is damaged or cut short. Download it again. (${(error as Error).message})`);
+}

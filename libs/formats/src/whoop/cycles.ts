@@ -1,0 +1,64 @@
+import type { DayRecord, MorningRecord, SleepRecord } from '@keely/history';
+import { RANGES } from '../rows/numbers.js';
+import { dayOf, morningOf } from '../rows/records.js';
+import type { Row } from '../rows/row.js';
+import { dateOf, MINUTE } from '../rows/times.js';
+import { likelyWaking, momentOf } from './clock.js';
+import { readSleep } from './sleeps.js';
+import type { Field } from './tables.js';
+
+interface Candidate {
+  record: MorningRecord | DayRecord;
+  length: number;
+  start: number;
+}
+
+/** Gathers one morning and one day for each date. A cycle belongs to the date on which its main sleep ended. */
+export class Cycles {
+  private readonly chosen = new Map<string, Candidate>();
+
+  constructor(private readonly timeZone: string) {}
+
+  /** Returns the main sleep, if the row shows it. On a day with a nap the row may show the nap instead. */
+  add(row: Row<Field>): SleepRecord | null {
+    const start = momentOf(row, 'cycleStart', this.timeZone);
+    const end = row.isEmpty('cycleEnd') ? null : momentOf(row, 'cycleEnd', this.timeZone);
+    const onset = row.isEmpty('onset') ? null : momentOf(row, 'onset', this.timeZone);
+    const showsNight = onset?.at === start.at && !row.isEmpty('wake');
+    const night = showsNight ? readSleep(row, true, this.timeZone) : null;
+    // The main sleep was over before any nap began.
+    const napStart = onset && onset.at > start.at + 60 * MINUTE ? onset.at + onset.offsetMin * MINUTE : Infinity;
+    const date = night?.date ?? dateOf(Math.min(likelyWaking(start), napStart));
+
+    const mornings = morningOf('whoop', date, {
+      hrvMs: row.number('hrv', RANGES.hrv),
+      restingHr: row.number('restingHr', RANGES.restingHr),
+      skinTempC: row.number('skinTemp', RANGES.skinTemp),
+      sourceRecovery: row.number('recovery', RANGES.percent),
+    });
+    const days = dayOf('whoop', date, end === null, {
+      sourceLoad: row.number('dayStrain', RANGES.strain) || null,
+      avgHr: row.number('avgHr', RANGES.heartRate),
+      maxHr: row.number('maxHr', RANGES.heartRate),
+    });
+    for (const record of mornings) this.offer(row, { record, length: night?.asleepMin ?? 0, start: start.at });
+    for (const record of days) this.offer(row, { record, length: end ? end.at - start.at : 0, start: start.at });
+    return night;
+  }
+
+  records(): (MorningRecord | DayRecord)[] {
+    return [...this.chosen.values()].map(({ record }) => record);
+  }
+
+  /** Of two cycles on one date, the longer sleep gives the morning and the longer cycle the day. */
+  private offer(row: Row<Field>, candidate: Candidate): void {
+    const { kind, date } = candidate.record;
+    const rival = this.chosen.get(kind + date);
+    if (rival && rival.start !== candidate.start) {
+      row.note(`two cycles fall on ${date}; the figures for that ${kind} are the longer one's`);
+    }
+    if (!rival || (candidate.length - rival.length || candidate.start - rival.start) > 0) {
+      this.chosen.set(kind + date, candidate);
+    }
+  }
+}
