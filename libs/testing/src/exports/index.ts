@@ -1,0 +1,2 @@
+export * from './whoop.js';
+export * from './zip.js';
