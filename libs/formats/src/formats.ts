@@ -1,8 +1,12 @@
+import { fitbit } from './fitbit/fitbit.js';
 import type { Format } from './format.js';
+import { oura } from './oura/oura.js';
 import { whoop } from './whoop/whoop.js';
 
 /** A file goes to the first format that recognises it. */
 export const FORMATS: readonly Format[] = [
   // One line for each format.
   whoop,
+  oura,
+  fitbit,
 ];

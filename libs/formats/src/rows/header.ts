@@ -8,6 +8,8 @@ export interface Table<Field extends string = string> {
   columns: Record<Field, readonly string[]>;
   /** A header with all of these is this table. */
   signature: readonly NoInfer<Field>[];
+  /** And with one of these headers, where the signature alone could be anyone's. */
+  marks?: readonly string[];
   /** Without these the table cannot be read, and the person is told which is missing. */
   required?: readonly NoInfer<Field>[];
   /** For headers in an unknown language: the fields by position, if the first row looks like this table's. */
@@ -51,7 +53,7 @@ export function findHeader<T extends Table>(file: InputFile, tables: readonly T[
       if (labels.length < 2) continue;
       const keys = labels.map(keyOf);
       const candidates = tables.map((table) => ({ table, delimiter, above, labels, places: placesOf(table, keys) }));
-      const named = candidates.find(({ table, places }) => table.signature.every((field) => places.has(field)));
+      const named = candidates.find(({ table, places }) => isSigned(table, places, keys));
       const firstRow = rows.slice(above + 1).find((cells) => cells.some(Boolean)) ?? [];
       if (named) {
         placeByPosition(named, firstRow);
@@ -64,8 +66,18 @@ export function findHeader<T extends Table>(file: InputFile, tables: readonly T[
   return null;
 }
 
+/** The table whose fields these are, for lists whose items name their own. */
+export function findTable<T extends Table>(labels: string[], tables: readonly T[]): T | null {
+  const keys = labels.map(keyOf);
+  return tables.find((table) => isSigned(table, placesOf(table, keys), keys)) ?? null;
+}
+
+function isSigned({ signature, marks }: Table, places: Header['places'], keys: string[]): boolean {
+  return signature.every((field) => places.has(field)) && (marks?.some((mark) => keys.includes(keyOf(mark))) ?? true);
+}
+
 /** Only ASCII letters and digits count, so `Heart rate (bpm)` is `heart_rate_bpm`, and accents cannot get in the way. */
-export function keyOf(label: string): string {
+function keyOf(label: string): string {
   return label
     .normalize()
     .toLowerCase()

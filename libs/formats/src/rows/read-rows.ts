@@ -4,28 +4,33 @@ import { LeftOut, type Row } from './row.js';
 
 const BATCH = 200;
 
-/** Emits what `read` makes of each row, in batches, and reports the rows that it leaves out. */
+/**
+ * Emits what the readers make of each row, in batches, and reports what they leave out. Each reader takes its own
+ * part of a row, so that a night with impossible times does not cost the day its steps.
+ */
 export async function readRows<Field extends string>(
   rows: AsyncIterable<Row<Field>[]>,
   context: ReadContext,
-  read: (row: Row<Field>) => SourceRecord[],
+  ...readers: ((row: Row<Field>) => SourceRecord[])[]
 ): Promise<void> {
   let batch: SourceRecord[] = [];
   for await (const some of rows) {
     for (const row of some) {
-      try {
-        batch.push(...read(row));
-      } catch (error) {
-        if (!(error instanceof LeftOut)) throw error;
-        row.note(error.message);
+      for (const read of readers) {
+        try {
+          batch.push(...read(row));
+        } catch (error) {
+          if (!(error instanceof LeftOut)) throw error;
+          row.note(error.message);
+        }
       }
-      if (batch.length >= BATCH) {
-        await context.emit(batch);
+      if (batch.length >= BATCH || batch.at(-1)?.kind === 'samples') {
+        await emitAll(batch, context);
         batch = [];
       }
     }
   }
-  await context.emit(batch);
+  await emitAll(batch, context);
 }
 
 export async function emitAll(records: SourceRecord[], context: ReadContext): Promise<void> {

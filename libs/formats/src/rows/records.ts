@@ -1,5 +1,6 @@
-import type { DayRecord, MorningRecord, SleepRecord, Source, Span, Vitals } from '@keely/history';
+import type { DayRecord, MorningRecord, SleepRecord, Source, Span, Vitals, WorkoutRecord } from '@keely/history';
 import { LeftOut } from './row.js';
+import { sportNamed } from './sports.js';
 import { localDate, MINUTE } from './times.js';
 
 type Totals = Pick<SleepRecord, 'asleepMin' | 'inBedMin' | 'lightMin' | 'deepMin' | 'remMin' | 'awakeMin'>;
@@ -51,4 +52,21 @@ export function sleepOf(
   }
   const date = localDate({ at: span.end, offsetMin: span.endOffsetMin });
   return { kind: 'sleep', source, device: null, date, ...span, ...details };
+}
+
+/** Daily steps. The file does not say when it was made, so its last date counts as unfinished. */
+export function stepDays(source: Source, steps: Map<string, number>): DayRecord[] {
+  const last = [...steps.keys()].sort().at(-1);
+  return [...steps].flatMap(([date, count]) => dayOf(source, date, date === last, { steps: count }));
+}
+
+export function workoutOf(
+  source: Source,
+  span: Span,
+  name: string | null,
+  figures: Partial<Pick<WorkoutRecord, 'activeMin' | 'avgHr' | 'maxHr' | 'zoneMin' | 'distanceM' | 'sourceLoad'>>,
+): WorkoutRecord {
+  const date = localDate({ at: span.start, offsetMin: span.startOffsetMin });
+  const blank = { activeMin: null, avgHr: null, maxHr: null, zoneMin: null, distanceM: null, sourceLoad: null };
+  return { kind: 'workout', source, device: null, date, ...span, sport: sportNamed(name), ...blank, ...figures };
 }

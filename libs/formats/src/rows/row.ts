@@ -93,7 +93,17 @@ export class Row<Field extends string = string> {
 
   /** An object nested in this row, whose faults are reported as this row's. */
   nested(value: unknown): Row {
-    return new Row(this.origin, this.position, (field) => (value as Record<string, unknown> | null)?.[field]);
+    const origin = { ...this.origin, label: (field: string): string => field };
+    return new Row(origin, this.position, (field) => (value as Record<string, unknown> | null)?.[field]);
+  }
+
+  object(field: Field): Row {
+    return this.nested(this.raw(field));
+  }
+
+  list(field: Field): unknown[] {
+    const list = this.raw(field) ?? [];
+    return Array.isArray(list) ? list : this.fail(field, 'is not a list');
   }
 
   note(reason: string): void {

@@ -1,7 +1,7 @@
 import type { Table } from '../rows/header.js';
 
 // Every language has the same columns in the same order, so those not spelled out here are read by position.
-const COLUMNS = {
+export const COLUMNS = {
   cycleStart: ['Cycle start time', 'Startzeit des Zyklus'],
   cycleEnd: ['Cycle end time', 'Endzeit des Zyklus'],
   zone: ['Cycle timezone', 'Zeitzone des Zyklus'],

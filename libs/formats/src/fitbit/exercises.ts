@@ -1,0 +1,47 @@
+import type { WorkoutRecord } from '@keely/history';
+import { RANGES, rounded } from '../rows/numbers.js';
+import { workoutOf } from '../rows/records.js';
+import { LeftOut, spanBetween, type Row } from '../rows/row.js';
+import { MINUTE, type Moment } from '../rows/times.js';
+import { inZone } from '../rows/zones.js';
+
+const METERS_IN = new Map([
+  ['mile', 1609.344],
+  ['kilometer', 1000],
+  ['meter', 1],
+  ['yard', 0.9144],
+]);
+
+/** One item of `exercise-N.json`, whose time is UTC and does not say so. Fitbit's four zones are not Keely's five. */
+export function readExercise(row: Row, timeZone: string): WorkoutRecord {
+  const { at } = row.moment('startTime', 0);
+  const length = row.number('duration', RANGES.milliseconds) ?? 0;
+  const active = row.number('activeDuration', RANGES.milliseconds);
+  const span = spanBetween(inZone(at, timeZone), inZone(at + length, timeZone));
+  return workoutOf('fitbit', span, row.text('activityName'), {
+    activeMin: active ? rounded(Math.min(active, length) / MINUTE) : null,
+    avgHr: row.number('averageHeartRate', RANGES.heartRate),
+    distanceM: distanceIn(row, 'distance', METERS_IN.get(row.text('distanceUnit')?.toLowerCase() ?? '')),
+  });
+}
+
+/** One row of `UserExercises`. */
+export function readGoogleExercise(row: Row, timeZone: string): WorkoutRecord {
+  if (!/^(|.*unspecified)$/i.test(row.text('deletion_reason') ?? '')) throw new LeftOut('the exercise was deleted');
+  const offsetMin = row.offset('utc_offset');
+  const moment = (field: string): Moment => {
+    const { at } = row.moment(field, 0);
+    return offsetMin ? { at, offsetMin } : inZone(at, timeZone);
+  };
+  return workoutOf('fitbit', spanBetween(moment('exercise_start'), moment('exercise_end')), row.text('activity_name'), {
+    avgHr: row.number('tracker_avg_heart_rate', RANGES.heartRate),
+    maxHr: row.number('tracker_peak_heart_rate', RANGES.heartRate),
+    distanceM: distanceIn(row, 'tracker_total_distance_mm', 0.001),
+  });
+}
+
+function distanceIn(row: Row, field: string, metersPerUnit: number | undefined): number | null {
+  if (!metersPerUnit) return null;
+  const distance = row.number(field, { min: 0, max: RANGES.meters.max / metersPerUnit, whole: metersPerUnit < 0.01 });
+  return distance ? rounded(distance * metersPerUnit) : null;
+}

@@ -1,0 +1,95 @@
+import type { InputFile, ReadContext } from '../format.js';
+import { findHeader, type Table } from '../rows/header.js';
+import { firstItem, jsonRows } from '../rows/json.js';
+import type { Row } from '../rows/row.js';
+import { tableRows } from '../rows/table.js';
+
+/**
+ * In the order of reading. The profile has the zone that the rest need. The `google_` files are a second copy that
+ * disagrees with the first, and come last so that they only fill dates which the first does not reach.
+ */
+export const KINDS = [
+  'profile',
+  'sleep',
+  'exercise',
+  'steps',
+  'heart_rate',
+  'resting_heart_rate',
+  'hrv',
+  'hrv_details',
+  'breathing',
+  'temperature',
+  'sleep_score',
+  'google_sleep',
+  'google_stages',
+  'google_exercise',
+  'google_steps',
+  'google_heart_rate',
+  'google_resting_heart_rate',
+  'google_hrv',
+  'google_breathing',
+  'google_temperature',
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+export interface Layout {
+  kind: Kind;
+  rows(context: ReadContext): AsyncIterable<Row[]>;
+}
+
+/** Fields are named as the file names them. */
+function table(kind: Kind, signature: string[], others: string[] = [], marks?: string[]): Table & { kind: Kind } {
+  const columns = Object.fromEntries([...signature, ...others].map((name) => [name, [name]]));
+  return { kind, columns, signature, marks };
+}
+
+const TABLES = [
+  table('profile', ['timezone'], ['date_of_birth', 'gender'], ['member_since', 'start_of_week', 'date_of_birth']),
+  table('hrv', ['timestamp', 'rmssd', 'nremhr']),
+  table('hrv_details', ['timestamp', 'rmssd', 'coverage']),
+  table('breathing', ['timestamp', 'daily_respiratory_rate']),
+  table('temperature', ['sleep_end', 'nightly_temperature'], ['temperature_samples']),
+  table('sleep_score', ['sleep_log_entry_id', 'overall_score']),
+  table(
+    'google_sleep',
+    ['sleep_id', 'sleep_start', 'sleep_end', 'minutes_asleep'],
+    ['minutes_in_sleep_period', 'minutes_awake', 'start_utc_offset', 'end_utc_offset', 'algorithm_version'],
+  ),
+  table('google_stages', ['sleep_id', 'sleep_stage_type', 'sleep_stage_start', 'sleep_stage_end']),
+  table(
+    'google_exercise',
+    ['exercise_start', 'exercise_end', 'activity_name'],
+    ['utc_offset', 'tracker_total_distance_mm', 'tracker_avg_heart_rate', 'tracker_peak_heart_rate', 'deletion_reason'],
+  ),
+  table('google_steps', ['timestamp', 'steps'], ['data source']),
+  table('google_heart_rate', ['timestamp', 'beats per minute']),
+  table('google_hrv', ['timestamp', 'average heart rate variability milliseconds']),
+  table('google_breathing', ['timestamp', 'breaths per minute']),
+  table('google_temperature', ['timestamp', 'nightly temperature celsius']),
+];
+
+export function layoutOf(file: InputFile): Layout | null {
+  const name = file.name.slice(file.name.lastIndexOf('/') + 1).toLowerCase();
+  const item = firstItem(file);
+  if (item) {
+    const kind = kindOfItem(item, name);
+    return kind && { kind, rows: (context) => jsonRows(file, context) };
+  }
+  const header = findHeader(file, TABLES);
+  if (!header) return null;
+  const { kind } = header.table;
+  // The daily resting heart rate has the very columns of the heart rate itself.
+  const isResting = kind === 'google_heart_rate' && name.includes('resting');
+  return { kind: isResting ? 'google_resting_heart_rate' : kind, rows: (context) => tableRows(file, header, context) };
+}
+
+function kindOfItem(item: Record<string, unknown>, name: string): Kind | null {
+  if ('dateOfSleep' in item && 'startTime' in item) return 'sleep';
+  if ('activityName' in item && 'startTime' in item && 'logId' in item) return 'exercise';
+  if (!('dateTime' in item)) return null;
+  const { value } = item;
+  // Steps, calories, distance and altitude are written alike, so here alone the name decides.
+  if (typeof value !== 'object' || value === null) return /(^|[^a-z])steps/.test(name) ? 'steps' : null;
+  if ('bpm' in value) return 'heart_rate';
+  return 'date' in value && 'value' in value && 'error' in value ? 'resting_heart_rate' : null;
+}

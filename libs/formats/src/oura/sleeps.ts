@@ -1,0 +1,114 @@
+import type { Measure, SleepRecord, SleepStage, SourceRecord, Span, Vitals } from '@keely/history';
+import { RANGES, rounded } from '../rows/numbers.js';
+import { morningOf, sleepOf, vitalsOf } from '../rows/records.js';
+import { LeftOut, spanBetween, type Row } from '../rows/row.js';
+import { MINUTE } from '../rows/times.js';
+import type { SamplePacker } from '../sample-packer.js';
+import type { Field } from './tables.js';
+
+const PHASES: Record<string, SleepStage> = { 1: 'deep', 2: 'light', 3: 'rem', 4: 'awake' };
+const PHASE_LENGTH = 5 * MINUTE;
+/** `sleep` is a short period, not the night. */
+const IS_MAIN = new Map([
+  ['long_sleep', true],
+  ['sleep', false],
+  ['late_nap', false],
+]);
+const PYTHON_WORDS: Record<string, string> = { "'": '"', None: 'null', nan: 'null', True: 'true', False: 'false' };
+
+/** One period from the API or a CSV with its fields. Its `day` is not used, as evening naps get the next one. */
+export function readPeriod(row: Row<Field>, samples: SamplePacker, timeZone: string): SleepRecord {
+  const type = row.text('type')?.toLowerCase();
+  const main = type ? IS_MAIN.get(type) : null;
+  if (main === undefined) throw new LeftOut(`a period of type "${type}" is not sleep`);
+  const sleep = readSleep(row, main, vitalsOf(readVitals(row)), timeZone);
+  readSeries(row, 'heartRates', 'heart_rate', sleep, samples);
+  readSeries(row, 'hrvs', 'hrv_rmssd', sleep, samples);
+  return sleep;
+}
+
+/** The vitals go with the morning, so that files with different columns add up. */
+export function readTrendsMorning(row: Row<Field>): SourceRecord[] {
+  return morningOf('oura', row.date('day'), { ...readVitals(row), ...readReadiness(row) });
+}
+
+export function readTrendsSleep(row: Row<Field>, timeZone: string): SleepRecord[] {
+  if (!row.isEmpty('start') || !row.isEmpty('end')) return [readSleep(row, true, null, timeZone)];
+  if (row.isEmpty('asleep')) return [];
+  throw new LeftOut('its sleep has no times; export with the Bedtime Start and Bedtime End columns');
+}
+
+export function readReadiness(row: Row<Field>): Pick<Vitals, 'sourceRecovery' | 'skinTempDeltaC'> {
+  return {
+    sourceRecovery: row.number('readiness', RANGES.score),
+    skinTempDeltaC: row.number('temperature', RANGES.skinTempDelta),
+  };
+}
+
+/** Of Oura's two resting heart rates, the lowest is the one that its app shows under that name. */
+function readVitals(row: Row<Field>): Pick<Vitals, 'hrvMs' | 'restingHr' | 'breathingRate'> {
+  return {
+    hrvMs: row.number('hrv', RANGES.hrv),
+    restingHr: row.number('lowestHr', RANGES.restingHr),
+    breathingRate: row.number('breathing', RANGES.breathingRate),
+  };
+}
+
+function readSleep(row: Row<Field>, main: boolean | null, vitals: Vitals | null, timeZone: string): SleepRecord {
+  const span = spanBetween(row.moment('start', timeZone), row.moment('end', timeZone));
+  const minutes = (field: Field): number | null => {
+    const seconds = row.number(field, RANGES.seconds);
+    return seconds === null ? null : rounded(seconds / 60);
+  };
+  return sleepOf('oura', span, {
+    main,
+    asleepMin: minutes('asleep'),
+    inBedMin: minutes('inBed'),
+    lightMin: minutes('light'),
+    deepMin: minutes('deep'),
+    remMin: minutes('rem'),
+    awakeMin: minutes('awake'),
+    stages: readPhases(row, span),
+    vitals,
+  });
+}
+
+function readPhases(row: Row<Field>, span: Span): SleepRecord['stages'] {
+  const phases = row.text('phases');
+  if (phases === null) return null;
+  if (!/^[1-4]+$/.test(phases)) {
+    row.note('its stage timeline is left out, as it is not the digits 1 to 4 (spreadsheets turn it into a number)');
+    return null;
+  }
+  const stages: NonNullable<SleepRecord['stages']> = [];
+  for (const { 0: run, 1: digit = '', index } of phases.matchAll(/(.)\1*/g)) {
+    const start = span.start + index * PHASE_LENGTH;
+    const stage = PHASES[digit];
+    if (!stage || start >= span.end) break;
+    stages.push([start, Math.min(start + run.length * PHASE_LENGTH, span.end), stage]);
+  }
+  return stages;
+}
+
+function readSeries(row: Row<Field>, field: Field, measure: Measure, sleep: Span, samples: SamplePacker): void {
+  const series = row.nested(nestedValue(row, field));
+  const items = series.list('items');
+  const interval = series.number('interval', RANGES.seconds);
+  if (!interval) return;
+  const start = series.isEmpty('timestamp') ? sleep.start : series.moment('timestamp', sleep.startOffsetMin).at;
+  for (const [index, value] of items.entries()) {
+    const at = start + index * interval * 1000;
+    if (typeof value === 'number' && at <= sleep.end) samples.addSample(null, measure, at, value);
+  }
+}
+
+/** In a CSV the cell holds JSON (the membership export) or a Python literal (the per-category files). */
+function nestedValue(row: Row<Field>, field: Field): unknown {
+  if (typeof row.raw(field) !== 'string') return row.raw(field);
+  const text = row.text(field) ?? 'null';
+  try {
+    return JSON.parse(text.replace(/'|\b(None|nan|True|False)\b/g, (word) => PYTHON_WORDS[word] ?? word));
+  } catch {
+    return row.fail(field, 'is not a series of readings');
+  }
+}

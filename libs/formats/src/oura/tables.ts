@@ -1,0 +1,81 @@
+import type { Table } from '../rows/header.js';
+
+// A field's first name is its key in the API's JSON, which the per-category and membership CSVs share. The others are
+// the trends file's, whose "… Score" columns are ratings and match none of them.
+const SLEEP_COLUMNS = {
+  start: ['bedtime_start'],
+  end: ['bedtime_end'],
+  asleep: ['total_sleep_duration', 'Total Sleep Time'],
+  inBed: ['time_in_bed', 'Total Bedtime'],
+  light: ['light_sleep_duration', 'Light Sleep Time'],
+  deep: ['deep_sleep_duration', 'Deep Sleep Time'],
+  rem: ['rem_sleep_duration', 'REM Sleep Time'],
+  awake: ['awake_time'],
+  hrv: ['average_hrv'],
+  lowestHr: ['lowest_heart_rate', 'Lowest Resting Heart Rate'],
+  breathing: ['average_breath', 'Respiratory Rate'],
+} as const;
+const temperature = ['temperature_deviation', 'Temperature Deviation (°C)'];
+const day = ['day'];
+
+export type Field =
+  | keyof typeof SLEEP_COLUMNS
+  | 'day'
+  | 'type'
+  | 'phases'
+  | 'heartRates'
+  | 'hrvs'
+  | 'readiness'
+  | 'temperature'
+  | 'steps'
+  | 'timestamp'
+  | 'bpm'
+  | 'activity'
+  | 'distance';
+
+export type Kind = 'trends' | 'sleep' | 'readiness' | 'activity' | 'heart_rate' | 'workout' | 'ratings';
+
+function table<F extends Field>(kind: Kind, layout: Table<F>): Table & { kind: Kind } {
+  return { kind, shortRowsLackLeadingCells: kind !== 'trends', ...layout };
+}
+
+export const TABLES = [
+  table('sleep', {
+    columns: {
+      ...SLEEP_COLUMNS,
+      day,
+      type: ['type'],
+      phases: ['sleep_phase_5_min'],
+      heartRates: ['heart_rate'],
+      hrvs: ['hrv'],
+    },
+    signature: ['day', 'start'],
+    required: ['end'],
+  }),
+  table('trends', {
+    columns: { ...SLEEP_COLUMNS, day: ['date'], readiness: ['Readiness Score'], temperature, steps: ['Steps'] },
+    signature: ['day'],
+    // People choose the columns, so any one that only Oura writes will do.
+    marks: [
+      ...['Bedtime Start', 'Bedtime End', 'Total Bedtime', 'Total Sleep Duration', 'Total Sleep Time', 'Average HRV'],
+      ...['Lowest Resting Heart Rate', 'Average Resting Heart Rate', 'Readiness Score', 'Activity Score'],
+      ...['Activity Burn', 'Total Burn', 'Equivalent Walking Distance', 'Temperature Trend Deviation', ...temperature],
+    ],
+  }),
+  table('readiness', { columns: { day, readiness: ['score'], temperature }, signature: ['day', 'temperature'] }),
+  table('activity', {
+    columns: { day, steps: ['steps'] },
+    signature: ['day', 'steps'],
+    marks: ['active_calories', 'class_5_min', 'equivalent_walking_distance', 'non_wear_time', 'contributors', 'score'],
+  }),
+  table('heart_rate', {
+    columns: { timestamp: ['timestamp'], bpm: ['bpm'] },
+    signature: ['timestamp', 'bpm'],
+    marks: ['source'],
+  }),
+  table('workout', {
+    columns: { start: ['start_datetime'], end: ['end_datetime'], activity: ['activity'], distance: ['distance'] },
+    signature: ['start', 'end', 'activity'],
+  }),
+  table('ratings', { columns: { day }, signature: ['day'], marks: ['contributors', 'spo2_percentage'] }),
+];
