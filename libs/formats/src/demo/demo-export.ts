@@ -44,7 +44,12 @@ export function generateDemoExport({ days, endDate, seed, timeZone = 'UTC' }: De
   }
 
   const zip = new yazl.ZipFile();
-  for (const [name, rows] of Object.entries({ physiological_cycles: cycles, sleeps, workouts, journal_entries: journal })) {
+  for (const [name, rows] of Object.entries({
+    physiological_cycles: cycles,
+    sleeps,
+    workouts,
+    journal_entries: journal,
+  })) {
     if (!rows[0]) continue;
     const columns = (Object.keys(rows[0]) as Field[]).map((key) => ({ key, header: COLUMNS[key][0] }));
     const text = stringify(rows.reverse(), { header: true, columns });
