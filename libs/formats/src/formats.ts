@@ -1,11 +1,18 @@
 import { fitbit } from './fitbit/fitbit.js';
 import type { Format } from './format.js';
 import { oura } from './oura/oura.js';
+import { apple } from './apple/apple.js';
+import { fit } from './fit/fit.js';
+import type { Format } from './format.js';
+import { healthAutoExport } from './health-auto-export/health-auto-export.js';
 import { whoop } from './whoop/whoop.js';
 
 /** A file goes to the first format that recognises it. */
 export const FORMATS: readonly Format[] = [
   // One line for each format.
+  apple,
+  fit,
+  healthAutoExport,
   whoop,
   oura,
   fitbit,

@@ -1,0 +1,223 @@
+import type { HealthRecord, ProfileRecord, SleepStage } from '@keely/history';
+import { IANAZone } from 'luxon';
+import { measuredWorkout, type WorkoutFigures } from '../measured-records.js';
+import { parseOffset } from '../rows/times.js';
+import { isPlausibleSpan } from '../sample-packer.js';
+import { SkipTally } from '../skip-tally.js';
+import { dateAt, type OffsetAt, offsetsIn } from '../zone-offsets.js';
+import { appleProfile, HealthKitCollector, IMPLAUSIBLE, type Quantity } from './healthkit-collector.js';
+import { sportOf } from './sports.js';
+import { readTime } from './times.js';
+import { convert, type Dimension } from './units.js';
+import type { Tag, TagHandler } from './xml-scanner.js';
+
+const QUANTITY = 'HKQuantityTypeIdentifier';
+const SLEEP = 'HKCategoryTypeIdentifierSleepAnalysis';
+const QUANTITIES = new Map<string, Quantity>([
+  [`${QUANTITY}HeartRate`, 'heart_rate'],
+  [`${QUANTITY}HeartRateVariabilitySDNN`, 'hrv_sdnn'],
+  [`${QUANTITY}RespiratoryRate`, 'breathing_rate'],
+  [`${QUANTITY}StepCount`, 'steps'],
+  [`${QUANTITY}RestingHeartRate`, 'resting_hr'],
+  [`${QUANTITY}AppleSleepingWristTemperature`, 'wrist_temperature'],
+  [`${QUANTITY}Height`, 'height'],
+  [`${QUANTITY}BodyMass`, 'weight'],
+]);
+/** The earliest exports write HealthKit's numbers in place of its names. */
+const STAGES = new Map<string, SleepStage>([
+  ['0', 'in_bed'],
+  ['1', 'asleep'],
+  ['InBed', 'in_bed'],
+  ['Asleep', 'asleep'],
+  ['AsleepUnspecified', 'asleep'],
+  ['AsleepCore', 'light'],
+  ['AsleepDeep', 'deep'],
+  ['AsleepREM', 'rem'],
+  ['Awake', 'awake'],
+]);
+const SEXES = new Map<string, ProfileRecord['sex']>([
+  ['1', 'female'],
+  ['2', 'male'],
+  ['3', 'other'],
+  ['Female', 'female'],
+  ['Male', 'male'],
+  ['Other', 'other'],
+]);
+/** For an export that does not say when it was made: any dated profile wins over it. */
+const UNDATED = '2014-01-01';
+const MAX_ZONES = 200;
+const UNUSED = 'Keely does not keep this type of record (energy, distance, audio levels and others)';
+
+/** A top-level element that waits for its children, which can name its time zone. */
+interface Entry {
+  type: string;
+  line: number;
+  offsetAt: OffsetAt;
+  /** Null if it was kept, or else why not. */
+  keep(offsetAt: OffsetAt): string | null;
+  addStatistics?(tag: Tag): void;
+}
+
+/** Follows the elements of one export.xml. Only the root's own children count: nested records are copies. */
+export class ExportReader implements TagHandler {
+  readonly skips = new SkipTally();
+  /** The first record that could not be read, for as long as no other could. */
+  onlyFault: string | null = null;
+  private anyKept = false;
+  private readonly collector = new HealthKitCollector();
+  private readonly zones = new Map<string, OffsetAt>();
+  private readonly home: OffsetAt;
+  private readonly ready: HealthRecord[] = [];
+  private entry: Entry | null = null;
+  private exportDate = UNDATED;
+  private me: Pick<ProfileRecord, 'birthYear' | 'sex'> | null = null;
+
+  constructor(
+    private readonly fileName: string,
+    private readonly timeZone: string,
+  ) {
+    this.home = offsetsIn(timeZone);
+  }
+
+  open(name: string, depth: number, tag: Tag): void {
+    if (depth === 1) {
+      if (name === 'Record') this.openRecord(tag);
+      else if (name === 'Workout') this.openWorkout(tag);
+      else if (name === 'Me') this.readMe(tag);
+      else if (name === 'ExportDate') this.readExportDate(tag);
+    } else if (depth === 2 && this.entry) {
+      if (name === 'WorkoutStatistics') this.entry.addStatistics?.(tag);
+      else if (name === 'MetadataEntry' && tag.attribute('key') === 'HKTimeZone') {
+        this.entry.offsetAt = this.zone(tag.attribute('value') ?? '');
+      }
+    }
+  }
+
+  close(depth: number): void {
+    if (depth !== 1 || !this.entry) return;
+    const { type, line, offsetAt, keep } = this.entry;
+    this.entry = null;
+    const fault = keep(offsetAt);
+    if (fault) return this.refuse(type, line, fault);
+    this.anyKept = true;
+    this.onlyFault = null;
+    // After each record rather than each chunk, so that the packs do not depend on how the bytes arrive.
+    for (const record of this.collector.overflow()) this.ready.push(record);
+  }
+
+  /** The records that are ready to leave. */
+  take(): HealthRecord[] {
+    return this.ready.splice(0);
+  }
+
+  finish(): HealthRecord[] {
+    return [...this.take(), ...this.collector.finish(), ...(this.me ? [appleProfile(this.exportDate, this.me)] : [])];
+  }
+
+  private openRecord(tag: Tag): void {
+    const type = tag.attribute('type') ?? '';
+    const quantity = QUANTITIES.get(type);
+    if (!quantity && type !== SLEEP) return this.skips.add(UNUSED, () => this.where(tag.line()));
+    const span = this.spanOf(type, tag);
+    if (!span) return;
+    const { device, start, end } = span;
+    if (quantity) {
+      // iOS 8 gives an hour's average in place of single readings.
+      const value = numberOf(tag.attribute('value') ?? tag.attribute('average'));
+      if (Number.isNaN(value)) return this.refuse(type, tag.line(), 'has a value that is not a number');
+      const reading = { device, start, end, value, unit: tag.attribute('unit') ?? '' };
+      this.hold(type, tag, (offsetAt) => this.collector.addReading(quantity, reading, offsetAt));
+    } else {
+      const stage = STAGES.get(tag.attribute('value')?.replace('HKCategoryValueSleepAnalysis', '') ?? '');
+      if (!stage) return this.refuse(type, tag.line(), 'has an unknown stage');
+      this.hold(type, tag, (offsetAt) => this.collector.addSleep(device, start, end, stage, offsetAt));
+    }
+  }
+
+  private openWorkout(tag: Tag): void {
+    const span = this.spanOf('Workout', tag);
+    if (!span) return;
+    const figures: WorkoutFigures = {
+      start: span.start,
+      end: span.end,
+      sport: sportOf(tag.attribute('workoutActivityType') ?? ''),
+      activeMin: figureOf(tag, 'duration', 'durationUnit', 'minutes'),
+    };
+    const totalDistance = figureOf(tag, 'totalDistance', 'totalDistanceUnit', 'metres');
+    // A triathlon has one distance for each sport.
+    const distances = new Map<string, number>();
+    const entry = this.hold('Workout', tag, (offsetAt) => {
+      const distanceM = totalDistance || [...distances.values()].reduce((sum, metres) => sum + metres, 0);
+      const workout = measuredWorkout({ source: 'apple', device: span.device }, { ...figures, distanceM }, offsetAt);
+      if (workout) this.ready.push(workout);
+      return workout ? null : IMPLAUSIBLE;
+    });
+    entry.addStatistics = (statistics) => {
+      const type = statistics.attribute('type') ?? '';
+      if (type === `${QUANTITY}HeartRate`) {
+        figures.avgHr = figureOf(statistics, 'average', 'unit', 'per_minute');
+        figures.maxHr = figureOf(statistics, 'maximum', 'unit', 'per_minute');
+      } else if (type.startsWith(`${QUANTITY}Distance`) && distances.size < 20) {
+        distances.set(type, figureOf(statistics, 'sum', 'unit', 'metres') ?? 0);
+      }
+    };
+  }
+
+  private readMe(tag: Tag): void {
+    const characteristic = (name: string): string => tag.attribute(`HKCharacteristicTypeIdentifier${name}`) ?? '';
+    const birthYear = Number(/^(19|20)\d\d/.exec(characteristic('DateOfBirth'))?.[0]) || null;
+    const sex = SEXES.get(characteristic('BiologicalSex').replace('HKBiologicalSex', '')) ?? null;
+    if (birthYear || sex) this.me = { birthYear, sex };
+  }
+
+  private readExportDate(tag: Tag): void {
+    const instant = readTime(tag.attribute('value') ?? '', this.timeZone)?.at ?? NaN;
+    if (isPlausibleSpan(instant, instant)) this.exportDate = dateAt(instant, this.home);
+  }
+
+  /** The written offset is the phone's on the day of the export, so it gives the instant and nothing more. */
+  private spanOf(type: string, tag: Tag): { device: string | null; start: number; end: number } | null {
+    const startText = tag.attribute('startDate') ?? '';
+    const endText = tag.attribute('endDate') ?? '';
+    const start = readTime(startText, this.timeZone);
+    const end = endText === startText ? start : readTime(endText, this.timeZone);
+    if (!start || !end) {
+      this.refuse(type, tag.line(), 'has a startDate or endDate that is not a time like 2026-01-24 09:09:00 +0100');
+      return null;
+    }
+    const device = this.collector.deviceOf(tag.attribute('sourceName') ?? tag.attribute('source'));
+    return { device, start: start.at, end: end.at };
+  }
+
+  private hold(type: string, tag: Tag, keep: Entry['keep']): Entry {
+    return (this.entry = { type, line: tag.line(), offsetAt: this.home, keep });
+  }
+
+  private zone(name: string): OffsetAt {
+    if (!this.zones.has(name) && this.zones.size < MAX_ZONES && name.length < 64) {
+      // iOS names a zone that it knows only by its offset like "GMT+0530".
+      const offsetMin = parseOffset(name);
+      if (offsetMin !== null) this.zones.set(name, () => offsetMin);
+      else this.zones.set(name, IANAZone.isValidZone(name) ? offsetsIn(name) : this.home);
+    }
+    return this.zones.get(name) ?? this.home;
+  }
+
+  private refuse(type: string, line: number, fault: string): void {
+    const reason = `${type.replace(/^HK\w+TypeIdentifier/, '')} ${fault}`;
+    this.skips.add(reason, () => this.where(line));
+    if (!this.anyKept) this.onlyFault ??= `${this.where(line)}: ${reason}`;
+  }
+
+  private where(line: number): string {
+    return `${this.fileName}, line ${line}`;
+  }
+}
+
+function numberOf(text: string | undefined): number {
+  return text?.trim() ? Number(text) : NaN;
+}
+
+function figureOf(tag: Tag, name: string, unitName: string, dimension: Dimension): number | null {
+  return convert(numberOf(tag.attribute(name)), tag.attribute(unitName) ?? '', dimension) || null;
+}

@@ -1,0 +1,158 @@
+import type { HealthRecord, Measure, MorningRecord, ProfileRecord, SleepStage } from '@keely/history';
+import { isPlausibleHeight, isPlausibleRestingHr, isPlausibleWeight, measuredMorning } from '../measured-records.js';
+import { rounded } from '../rows/numbers.js';
+import { isPlausible, isPlausibleSpan, SamplePacker } from '../sample-packer.js';
+import { dateAt, type OffsetAt } from '../zone-offsets.js';
+import { convert, type Dimension } from './units.js';
+
+const DIMENSIONS = {
+  heart_rate: 'per_minute',
+  hrv_sdnn: 'ms',
+  breathing_rate: 'per_minute',
+  steps: 'count',
+  resting_hr: 'per_minute',
+  wrist_temperature: 'celsius',
+  height: 'metres',
+  weight: 'kg',
+} satisfies Partial<Record<Measure, Dimension>> & Record<string, Dimension>;
+
+export type Quantity = keyof typeof DIMENSIONS;
+
+export interface Reading {
+  device: string | null;
+  start: number;
+  end: number;
+  value: number;
+  unit: string;
+}
+
+type Rival = Pick<Reading, 'start' | 'end' | 'value'>;
+
+/** Why something was not kept, to follow its name in the report. */
+export const IMPLAUSIBLE = 'has an implausible value or time';
+export const UNKNOWN_UNIT = 'has an unknown unit';
+
+const MAX_WAITING_MORNINGS = 20_000;
+const MAX_REMEMBERED_DEVICES = 1000;
+
+/** Turns HealthKit's readings into records in one way, whether they came in an export or from an app on the phone. */
+export class HealthKitCollector {
+  private readonly packer = new SamplePacker('apple');
+  private readonly mornings = new Map<string, { record: MorningRecord; reading: Rival }>();
+  private readonly body = new Map<'height' | 'weight', { record: ProfileRecord; reading: Rival }>();
+  private readonly devices = new Map<string, string | null>();
+
+  /** One spelling for each source: an export mixes plain and no-break spaces, and may hold control characters. */
+  deviceOf(sourceName: string | undefined): string | null {
+    if (sourceName === undefined) return null;
+    let device = this.devices.get(sourceName);
+    if (device === undefined) {
+      if (this.devices.size === MAX_REMEMBERED_DEVICES) this.devices.clear();
+      const name = sourceName.slice(0, 100).replace(/[\s\p{Cc}]+/gu, ' ');
+      device = detached(name.trim()) || null;
+      if (sourceName.length <= 100) this.devices.set(detached(sourceName), device);
+    }
+    return device;
+  }
+
+  /** Null if it was kept, or else why not. */
+  addReading(quantity: Quantity, reading: Reading, offsetAt: OffsetAt): string | null {
+    const value = convert(reading.value, reading.unit, DIMENSIONS[quantity]);
+    if (value === null) return UNKNOWN_UNIT;
+    return this.keep(quantity, reading, value, offsetAt) ? null : IMPLAUSIBLE;
+  }
+
+  addSleep(device: string | null, start: number, end: number, stage: SleepStage, offsetAt: OffsetAt): string | null {
+    // The Clock app writes empty pieces, which say nothing.
+    if (start === end) return null;
+    return this.packer.addSleepPiece(device, start, end, stage, offsetAt(end)) ? null : IMPLAUSIBLE;
+  }
+
+  /** What must leave now for memory to stay flat. */
+  overflow(): HealthRecord[] {
+    return this.mornings.size > MAX_WAITING_MORNINGS ? this.releaseMornings() : this.packer.overflow();
+  }
+
+  finish(): HealthRecord[] {
+    return [...this.packer.finish(), ...this.releaseMornings(), ...[...this.body.values()].map((kept) => kept.record)];
+  }
+
+  private keep(quantity: Quantity, reading: Reading, value: number, offsetAt: OffsetAt): boolean {
+    const { device, start, end } = reading;
+    switch (quantity) {
+      case 'steps':
+        return this.packer.addSample(device, quantity, start, value, end);
+      case 'resting_hr':
+        // It covers most of a day, and may spill over either midnight.
+        return (
+          isPlausibleRestingHr(value) && this.keepMorning('restingHr', reading, value, (start + end) / 2, offsetAt)
+        );
+      case 'wrist_temperature':
+        return isPlausible('skin_temp', value) && this.keepMorning('skinTempC', reading, value, end, offsetAt);
+      case 'height':
+        return (
+          isPlausibleHeight(value * 100) &&
+          this.keepBody(quantity, reading, { heightCm: rounded(value * 100) }, offsetAt)
+        );
+      case 'weight':
+        return isPlausibleWeight(value) && this.keepBody(quantity, reading, { weightKg: rounded(value) }, offsetAt);
+      default:
+        return this.packer.addSample(device, quantity, start, value);
+    }
+  }
+
+  /** Of two readings for one date, the one that covers more time wins, then the later. */
+  private keepMorning(
+    field: 'restingHr' | 'skinTempC',
+    reading: Reading,
+    value: number,
+    instant: number,
+    offsetAt: OffsetAt,
+  ): boolean {
+    const { device, start, end } = reading;
+    if (!isPlausibleSpan(start, end, 48 * 3_600_000)) return false;
+    const date = dateAt(instant, offsetAt);
+    const key = `${date} ${field} ${device}`;
+    const rival = this.mornings.get(key)?.reading;
+    if (!rival || (end - start - (rival.end - rival.start) || laterThan({ start, end, value }, rival)) > 0) {
+      const record = measuredMorning({ source: 'apple', device }, date, { [field]: value });
+      this.mornings.set(key, { record, reading: { start, end, value } });
+    }
+    return true;
+  }
+
+  private keepBody(
+    quantity: 'height' | 'weight',
+    reading: Reading,
+    figure: Partial<ProfileRecord>,
+    offsetAt: OffsetAt,
+  ): boolean {
+    if (!isPlausibleSpan(reading.start, reading.start)) return false;
+    const rival = this.body.get(quantity)?.reading;
+    if (!rival || laterThan(reading, rival) > 0) {
+      this.body.set(quantity, { record: appleProfile(dateAt(reading.start, offsetAt), figure), reading });
+    }
+    return true;
+  }
+
+  private releaseMornings(): MorningRecord[] {
+    const records = [...this.mornings.values()].map((kept) => kept.record);
+    this.mornings.clear();
+    return records;
+  }
+}
+
+export function appleProfile(date: string, known: Partial<ProfileRecord>): ProfileRecord {
+  const unknown = { birthYear: null, sex: null, heightCm: null, weightKg: null };
+  return { kind: 'profile', source: 'apple', device: null, date, ...unknown, ...known };
+}
+
+/** The value settles a tie, so that the order in the file does not. */
+function laterThan(a: Rival, b: Rival): number {
+  return a.end - b.end || a.value - b.value;
+}
+
+/** A copy: a slice would keep the whole chunk of the file that it was cut from in memory. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}

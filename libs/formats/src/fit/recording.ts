@@ -1,0 +1,23 @@
+import type { HealthRecord, Measure } from '@keely/history';
+import type { Device } from '../measured-records.js';
+import type { SamplePacker } from '../sample-packer.js';
+import type { Clock } from './clock.js';
+import type { Messages } from './decode.js';
+
+/** One FIT file being read, and where its results go. */
+export interface Recording {
+  messages: Messages;
+  origin: Device;
+  clock: Clock;
+  packer: SamplePacker;
+  records: HealthRecord[];
+  skip(reason: string): void;
+}
+
+/** Devices write 0 or a negative code while they have no reading, which is not worth a line in the report. */
+export function addSample(recording: Recording, measure: Measure, instant: number, value: number | undefined): void {
+  if (value === undefined || value <= 0) return;
+  if (!recording.packer.addSample(recording.origin.device, measure, instant, value)) {
+    recording.skip('a sample has an implausible value or time');
+  }
+}
