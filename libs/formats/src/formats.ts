@@ -1,10 +1,9 @@
-import { fitbit } from './fitbit/fitbit.js';
-import type { Format } from './format.js';
-import { oura } from './oura/oura.js';
 import { apple } from './apple/apple.js';
 import { fit } from './fit/fit.js';
+import { fitbit } from './fitbit/fitbit.js';
 import type { Format } from './format.js';
 import { healthAutoExport } from './health-auto-export/health-auto-export.js';
+import { oura } from './oura/oura.js';
 import { whoop } from './whoop/whoop.js';
 
 /** A file goes to the first format that recognises it. */

@@ -1,3 +1,5 @@
+export * from './apple.js';
+export * from './fit.js';
 export * from './fitbit.js';
 export * from './oura.js';
 export * from './whoop.js';
