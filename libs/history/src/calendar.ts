@@ -1,10 +1,36 @@
-import { DateTime } from 'luxon';
+import { DateTime, IANAZone } from 'luxon';
+import type { Span } from './records.js';
 
-export const MINUTE = 60_000;
-export const DAY = 1440 * MINUTE;
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** From `start` up to, and not including, `end`. */
+export type Interval = Pick<Span, 'start' | 'end'>;
+
+export function duration({ start, end }: Interval): number {
+  return end - start;
+}
+
+export function overlap(a: Interval, b: Interval): number {
+  return Math.max(0, Math.min(a.end, b.end) - Math.max(a.start, b.start));
+}
+
+/** The shortest interval that holds them all. */
+export function hull(intervals: readonly Interval[]): Interval {
+  return {
+    start: intervals.reduce((first, { start }) => Math.min(first, start), Infinity),
+    end: intervals.reduce((last, { end }) => Math.max(last, end), -Infinity),
+  };
+}
 
 export function utcMidnight(date: string): number {
   return Date.parse(`${date}T00:00:00Z`);
+}
+
+export function dayNumber(date: string): number {
+  return utcMidnight(date) / DAY;
 }
 
 export function localDate(instant: number, offsetMin: number): string {
@@ -15,9 +41,32 @@ export function addDays(date: string, days: number): string {
   return localDate(utcMidnight(date) + days * DAY, 0);
 }
 
-/** RFC 3339 to the second. UTC is written `+00:00`, like any other offset. */
-export function formatInstant(instant: number, offsetMin: number): string {
-  return DateTime.fromMillis(instant, { zone: 'utc', locale: 'en-US' })
-    .toUTC(Math.round(offsetMin))
-    .toFormat("yyyy-MM-dd'T'HH:mm:ssZZ");
+/** Midnight to midnight, which is not 24 hours when the clocks change. */
+export function localDay(date: string, zone: string): Interval {
+  const midnight = (day: string): number => DateTime.fromISO(day, { zone }).toMillis();
+  return { start: midnight(date), end: midnight(addDays(date, 1)) };
+}
+
+export function inZone({ start, end }: Interval, timeZone: string): Span {
+  const zone = IANAZone.create(timeZone);
+  return { start, end, startOffsetMin: zone.offset(start), endOffsetMin: zone.offset(end) };
+}
+
+export function spanOf({ start, end, startOffsetMin, endOffsetMin }: Span): Span {
+  return { start, end, startOffsetMin, endOffsetMin };
+}
+
+/** Both ends as the local clock showed them, in minutes from the date's midnight. */
+export function clockMinutes(span: Span, date: string): [from: number, to: number] {
+  const midnight = utcMidnight(date);
+  return [(span.start - midnight) / MINUTE + span.startOffsetMin, (span.end - midnight) / MINUTE + span.endOffsetMin];
+}
+
+/** Both ends in RFC 3339, to the second. UTC is written `+00:00`, like any other offset. */
+export function formatSpan(span: Span): { start: string; end: string } {
+  const format = (instant: number, offsetMin: number): string =>
+    DateTime.fromMillis(instant, { zone: 'utc', locale: 'en-US' })
+      .toUTC(Math.round(offsetMin))
+      .toFormat("yyyy-MM-dd'T'HH:mm:ssZZ");
+  return { start: format(span.start, span.startOffsetMin), end: format(span.end, span.endOffsetMin) };
 }

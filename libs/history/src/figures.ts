@@ -2,25 +2,16 @@
  * What the API serves, one shape for each scope. Instants are RFC 3339 with the local offset, and null means not
  * measured. Every key is always there.
  */
+import type { Recovery, ZoneMinutes } from '@keely/scores';
 import type { HrvMethod, Source } from './records.js';
 
-/** Minutes in five heart-rate zones, the easiest first. */
-export type ZoneMinutes = [number, number, number, number, number];
-
-export type DriverName = 'hrv' | 'resting_hr' | 'sleep' | 'breathing_rate' | 'skin_temp';
-
-/** `base` plus the drivers' points is exactly `score`. */
-export interface Recovery {
-  score: number;
-  base: number;
-  drivers: { name: DriverName; points: number }[];
-}
+export type { DriverName, Recovery, ZoneMinutes } from '@keely/scores';
 
 export interface Night {
   /** The local date of waking. */
   date: string;
   source: Source;
-  /** Null on a morning that has vitals but no recorded sleep. */
+  /** Null on a morning that has HRV but no recorded sleep. */
   start: string | null;
   end: string | null;
   /** Null while the normals are being learnt. */

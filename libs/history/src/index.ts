@@ -15,8 +15,8 @@ export {
   digestDate,
   recordDatesFor,
   type Digest,
-} from './digest.js';
-export { buildHistory, scoreHistory } from './history.js';
+} from './merge/digest.js';
+export { buildHistory, scoreHistory } from './score/history.js';
 export { tagEffects, type LoggedTag } from './insights.js';
 export { mergeProfile, type MergedProfile } from './profile.js';
 export type { Settings } from './settings.js';

@@ -1,4 +1,4 @@
-import { SOURCES, type Source } from './records.js';
+import type { Source } from './records.js';
 
 /** All that a history depends on besides its records. */
 export interface Settings {
@@ -11,9 +11,4 @@ export interface Settings {
   sourceOrder: readonly Source[];
   /** Any text that is fixed for one person and differs between people. */
   idSalt: string;
-}
-
-/** Lower is better. */
-export function sourceRank(source: Source, { sourceOrder }: Settings): number {
-  return [...sourceOrder, ...SOURCES].indexOf(source);
 }

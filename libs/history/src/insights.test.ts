@@ -1,0 +1,73 @@
+import fc from 'fast-check';
+import { mergeProfile, tagEffects } from './index.js';
+import { may } from './test-records.js';
+
+const mornings = (scores) => scores.map((score, i) => ({ date: may(i + 1), recovery: { score } }));
+const logged = (name, flags) => flags.map((present, i) => ({ date: may(i), name, present }));
+const repeat = (count, value) => Array(count).fill(value);
+const noise = (seed, count, max) => fc.sample(fc.noBias(fc.integer({ min: 0, max })), { seed, numRuns: count });
+const coinFlips = (seed, count) => noise(seed, count, 1).map(Boolean);
+
+describe('tag effects', () => {
+  const fiveAndFive = logged('alcohol', [...repeat(5, true), ...repeat(5, false)]);
+  const nights = mornings([...repeat(5, 50), ...repeat(5, 70), ...repeat(100, 55)]);
+
+  test('compare the next mornings of logged days, and leave unlogged days out', () => {
+    // The least spread, 5, and t(8) = 2.306 give 7.3.
+    expect(tagEffects(nights, fiveAndFive)).toEqual([
+      { tag: 'alcohol', difference: -20, low: -27.3, high: -12.7, days_present: 5, days_absent: 5, significant: true },
+    ]);
+  });
+
+  test('need five scored mornings on each side', () => {
+    expect(tagEffects(nights.with(0, { date: may(1), recovery: null }), fiveAndFive)).toEqual([]);
+  });
+
+  test('count a day once however many logged it, as present if any did', () => {
+    const others = [
+      { date: may(0), name: 'alcohol ', present: false },
+      { date: may(1), name: 'Alcohol', present: true },
+    ];
+    expect(tagEffects(nights, [...fiveAndFive, ...others])).toMatchObject([
+      { difference: -20, days_present: 5, days_absent: 5 },
+    ]);
+  });
+
+  const manyTags = (seed) => repeat(20, 0).flatMap((_, i) => logged(`tag ${i}`, coinFlips(seed * 100 + i + 1, 90)));
+
+  test('find a planted effect among twenty idle tags', () => {
+    const late = coinFlips(7, 90);
+    const scores = noise(8, 90, 50).map((score, i) => 30 + score - (late[i] ? 15 : 0));
+    const found = tagEffects(mornings(scores), [...manyTags(1), ...logged('late meal', late)]).filter(
+      ({ significant }) => significant,
+    );
+    expect(found.map(({ tag }) => tag)).toEqual(['late meal']);
+    expect(found[0].low).toBeLessThan(-15);
+    expect(found[0].high).toBeGreaterThan(-15);
+  });
+
+  test('stay quiet on pure noise for at least nine people in ten', () => {
+    const misled = repeat(40, 0).filter((_, person) =>
+      tagEffects(mornings(noise(10_000 + person, 90, 100)), manyTags(person)).some(({ significant }) => significant),
+    );
+    expect(misled.length).toBeLessThanOrEqual(4);
+  });
+});
+
+test('a profile takes each field from the latest record that has it', () => {
+  const blank = {
+    kind: 'profile',
+    source: 'apple',
+    device: null,
+    birthYear: null,
+    sex: null,
+    heightCm: null,
+    weightKg: null,
+  };
+  const records = [
+    { ...blank, date: may(1), birthYear: 1990, weightKg: 80 },
+    { ...blank, date: may(9), weightKg: 78 },
+  ];
+  expect(mergeProfile(records)).toEqual({ birthYear: 1990, sex: null, heightCm: null, weightKg: 78 });
+  expect(mergeProfile(records.toReversed())).toEqual(mergeProfile(records));
+});

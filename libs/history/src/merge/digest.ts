@@ -1,0 +1,96 @@
+import { maxHeartRate } from '@keely/scores';
+import { addDays, DAY, hull, localDay, overlap, type Interval } from '../calendar.js';
+import type { HealthRecord } from '../records.js';
+import type { Settings } from '../settings.js';
+import { dayEffort, sourceLoad, stillMinutes, type Effort } from './day.js';
+import { HeartRate } from './heart-rate.js';
+import { digestNight, digestSleep, type NightDigest, type SleepDigest } from './night.js';
+import { seriesOf } from './samples.js';
+import { mergeSleeps } from './sleeps.js';
+import { chooseSteps, countSteps } from './steps.js';
+import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
+
+/** Stored digests with another version must be made again. */
+export const DIGEST_VERSION = 1;
+
+/** A date's digest reads the records whose `date` is at most this many days away. */
+export const RECORD_REACH_DAYS = 2;
+
+/** One local date, merged: a few kilobytes of plain JSON. Only `date` is for the caller to read. */
+export interface Digest extends Effort {
+  date: string;
+  night: NightDigest | null;
+  naps: SleepDigest[];
+  workouts: WorkoutDigest[];
+  /** Whether a maker has totals for the date, even blank ones. */
+  reported: boolean;
+  sourceLoad: number | null;
+  steps: number | null;
+  /** For stress: a byte for each minute from `start`, in base64. */
+  still: { start: number; minutes: string } | null;
+}
+
+/** The range of record dates, both included, that `digestDate` needs for a date. */
+export function recordDatesFor(date: string): { from: string; to: string } {
+  return { from: addDays(date, -RECORD_REACH_DAYS), to: addDays(date, RECORD_REACH_DAYS) };
+}
+
+/** The dates, in order, whose digests must be made again when records with these dates are added or removed. */
+export function datesDirtiedBy(recordDates: Iterable<string>): string[] {
+  const dates = new Set<string>();
+  for (const date of new Set(recordDates)) {
+    for (let days = -RECORD_REACH_DAYS; days <= RECORD_REACH_DAYS; days++) dates.add(addDays(date, days));
+  }
+  return [...dates].sort();
+}
+
+/** The day and the sleeps and workouts around it, but never so far that a wrong end time could fill the memory. */
+function heartRateWindow(day: Interval, events: Interval[]): Interval {
+  const { start, end } = hull([day, ...events]);
+  const reach = RECORD_REACH_DAYS * DAY;
+  return { start: Math.max(start, day.start - reach), end: Math.min(end, day.end + reach) };
+}
+
+/**
+ * Stage 1: merges one local date. Null if nothing happened on it.
+ *
+ * `records` must hold all of the person's records within `recordDatesFor(date)`, in any order. Others, and duplicates,
+ * are ignored. A change of `timeZone`, `birthYear`, `maxHr` or `sourceOrder` dirties every date; `sleepGoalMin` and
+ * `idSalt` are only read by `scoreHistory`.
+ */
+export function digestDate(date: string, records: readonly HealthRecord[], settings: Settings): Digest | null {
+  const { from, to } = recordDatesFor(date);
+  const near = records.filter((record) => record.date >= from && record.date <= to);
+  const { sourceOrder } = settings;
+  const bounds = localDay(date, settings.timeZone);
+  const touchesDay = (event: Interval & { date: string }): boolean => event.date === date || overlap(event, bounds) > 0;
+
+  const sleeps = mergeSleeps(near, sourceOrder).filter(touchesDay);
+  const ownSleeps = sleeps.filter((sleep) => sleep.date === date);
+  const nightSleeps = ownSleeps.filter(({ main }) => main);
+  const mergedWorkouts = mergeWorkouts(near, sourceOrder).filter(touchesDay);
+  const heartRate = new HeartRate(
+    seriesOf(near, 'heart_rate', sourceOrder),
+    heartRateWindow(bounds, [...nightSleeps, ...mergedWorkouts]),
+  );
+  const maxHr = maxHeartRate(settings, Number(date.slice(0, 4)));
+  const workouts = mergedWorkouts.map((workout) => digestWorkout(workout, heartRate, maxHr));
+  const totals = near.filter((record) => record.kind === 'day').filter((day) => day.date === date);
+  const counted = countSteps(seriesOf(near, 'steps', sourceOrder), bounds);
+  const day = { date, bounds, totals, sleeps, workouts, heartRate, maxHr };
+  const still = stillMinutes(day, counted?.byMinute ?? null);
+
+  const digest: Digest = {
+    date,
+    night: digestNight(date, nightSleeps, near, heartRate, sourceOrder),
+    naps: ownSleeps.filter(({ main }) => !main).map(digestSleep),
+    workouts: workouts.filter((workout) => workout.date === date),
+    reported: totals.length > 0,
+    sourceLoad: sourceLoad(totals, sourceOrder),
+    steps: chooseSteps(totals, counted, sourceOrder),
+    ...dayEffort(day),
+    still: still && { start: bounds.start, minutes: Buffer.from(still).toString('base64') },
+  };
+  const hasEvents = digest.night !== null || digest.naps.length > 0 || digest.workouts.length > 0;
+  return hasEvents || digest.reported || digest.steps !== null || digest.load !== null ? digest : null;
+}

@@ -1,0 +1,104 @@
+import type { Bout } from '@keely/scores';
+import { duration, MINUTE, SECOND, utcMidnight, type Interval } from '../calendar.js';
+import type { Series } from './samples.js';
+
+const LOWEST_BPM = 25;
+const HIGHEST_BPM = 250;
+
+// In seconds.
+const ALWAYS_BRIDGED = 60;
+const LONGEST_COVER = 300;
+const NEIGHBOUR_REACH = 600;
+
+/** How many seconds a reading stands for. It never outlasts the pace of the readings around it. */
+function cover(sinceLast: number, untilNext: number): number {
+  if (untilNext <= ALWAYS_BRIDGED) return untilNext;
+  const pace = Math.min(sinceLast, untilNext);
+  return pace > NEIGHBOUR_REACH ? ALWAYS_BRIDGED : Math.min(pace, LONGEST_COVER);
+}
+
+/** One heart rate for each second of an interval, from the best writer that covers that second. */
+export class HeartRate {
+  private readonly start: number;
+  /** 0 where nothing was measured. */
+  private readonly bpm: Uint8Array;
+  /** 1 in the seconds that have a reading of their own. */
+  private readonly read: Uint8Array;
+
+  /** `series` has the winning writer first. */
+  constructor(series: readonly Series[], within: Interval) {
+    // Readings just outside decide how long those at the edges last.
+    this.start = (Math.floor(within.start / SECOND) - NEIGHBOUR_REACH) * SECOND;
+    const seconds = series.length ? Math.ceil(duration(within) / SECOND) + 2 * NEIGHBOUR_REACH : 0;
+    this.bpm = new Uint8Array(seconds);
+    this.read = new Uint8Array(seconds);
+    for (const writer of series.toReversed()) this.overlay(this.readings(writer));
+  }
+
+  /** The time spent at each heart rate, the lowest first, within some intervals and outside others. */
+  bouts(within: readonly Interval[], except: readonly Interval[] = []): Bout[] {
+    const seconds = new Uint32Array(HIGHEST_BPM + 1);
+    for (const interval of within) {
+      const part = this.bpm.slice(this.index(interval.start), this.index(interval.end));
+      const position = (instant: number): number => Math.max(0, this.index(instant) - this.index(interval.start));
+      for (const { start, end } of except) part.fill(0, position(start), position(end));
+      for (const bpm of part) seconds[bpm] = (seconds[bpm] ?? 0) + 1;
+    }
+    return [...seconds.entries()].flatMap(([bpm, count]): Bout[] => (bpm && count ? [[bpm, count / 60]] : []));
+  }
+
+  countReadings({ start, end }: Interval): number {
+    return this.read.subarray(this.index(start), this.index(end)).reduce((count, read) => count + read, 0);
+  }
+
+  /** The mean of each minute, or 0. A minute between two that are close enough repeats the earlier one. */
+  byMinute(interval: Interval): Uint8Array {
+    const minutes = new Uint8Array(Math.ceil(duration(interval) / MINUTE));
+    let last = -Infinity;
+    for (let minute = 0; minute < minutes.length; minute++) {
+      const first = this.index(interval.start + minute * MINUTE);
+      let [total, count] = [0, 0];
+      for (let second = first; second < first + 60; second++) {
+        const bpm = this.bpm[second] ?? 0;
+        total += bpm;
+        count += Math.sign(bpm);
+      }
+      if (count === 0) continue;
+      minutes[minute] = Math.round(total / count);
+      if ((minute - last) * 60 <= LONGEST_COVER) minutes.fill(minutes[last] ?? 0, last, minute);
+      last = minute;
+    }
+    return minutes;
+  }
+
+  private index(instant: number): number {
+    return Math.max(0, Math.floor((instant - this.start) / SECOND));
+  }
+
+  /** Placing readings by second needs no sorting, and keeping the higher of two makes their order irrelevant. */
+  private readings({ packs }: Series): Uint8Array {
+    const readings = new Uint8Array(this.bpm.length);
+    for (const { date, at, values } of packs) {
+      const shift = utcMidnight(date) - this.start;
+      for (let i = 0; i < at.length; i++) {
+        const second = Math.floor((shift + (at[i] ?? 0)) / SECOND);
+        if (second < 0 || second >= readings.length) continue;
+        const bpm = Math.round(values[i] ?? 0);
+        if (bpm >= LOWEST_BPM && bpm <= HIGHEST_BPM) readings[second] = Math.max(readings[second] ?? 0, bpm);
+      }
+    }
+    return readings;
+  }
+
+  private overlay(readings: Uint8Array): void {
+    const seconds: number[] = [];
+    for (let second = 0; second < readings.length; second++) if (readings[second]) seconds.push(second);
+    seconds.forEach((second, i) => {
+      const end = second + cover(second - (seconds[i - 1] ?? -Infinity), (seconds[i + 1] ?? Infinity) - second);
+      for (let covered = second; covered < Math.min(end, readings.length); covered++) {
+        this.bpm[covered] = readings[second] ?? 0;
+        this.read[covered] = Number(covered === second);
+      }
+    });
+  }
+}

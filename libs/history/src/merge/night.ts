@@ -1,0 +1,62 @@
+import { meanHeartRate, round, sum, totalMinutes } from '@keely/scores';
+import { duration, spanOf } from '../calendar.js';
+import { bySource, firstKnown, measured, most } from '../precedence.js';
+import type { HealthRecord, Source, Span } from '../records.js';
+import type { HeartRate } from './heart-rate.js';
+import type { Sleep } from './sleeps.js';
+import type { SleepTotals } from './stages.js';
+import { mergeVitals, reportsFor, type NightVitals } from './vitals.js';
+
+export interface SleepDigest extends Span {
+  asleepMin: number | null;
+}
+
+export interface NightDigest extends NightVitals, SleepTotals {
+  source: Source;
+  sourceRecovery: number | null;
+  sleeps: SleepDigest[];
+  /** The mean heart rate asleep, for stress. */
+  sleepingHr: number | null;
+}
+
+const ENOUGH_HEART_RATE_MIN = 60;
+
+function total(sleeps: readonly Sleep[], field: keyof SleepTotals): number | null {
+  const known = sleeps.flatMap((sleep) => sleep[field] ?? []);
+  return known.length ? round(sum(known), 2) : null;
+}
+
+export function digestSleep(sleep: Sleep): SleepDigest {
+  return { ...spanOf(sleep), asleepMin: total([sleep], 'asleepMin') };
+}
+
+/** The night that ended on a date, from its main sleeps. Without one, only a reported HRV shows that there was a night. */
+export function digestNight(
+  date: string,
+  sleeps: readonly Sleep[],
+  records: readonly HealthRecord[],
+  heartRate: HeartRate,
+  sourceOrder: readonly Source[],
+): NightDigest | null {
+  const reports = reportsFor(date, sleeps, records);
+  const [author] = sleeps.length
+    ? sleeps.toSorted(most(duration))
+    : reports.filter(({ hrvMs }) => measured(hrvMs)).sort(bySource(sourceOrder));
+  if (!author) return null;
+  const { source } = author;
+  const bouts = heartRate.bouts(sleeps);
+  return {
+    source,
+    // Makers' scores are on different scales, so another source's would mislead.
+    sourceRecovery: firstKnown(reports, (report) => (report.source === source ? report.sourceRecovery : null)),
+    ...mergeVitals(reports, sleeps, records, sourceOrder),
+    asleepMin: total(sleeps, 'asleepMin'),
+    inBedMin: total(sleeps, 'inBedMin'),
+    lightMin: total(sleeps, 'lightMin'),
+    deepMin: total(sleeps, 'deepMin'),
+    remMin: total(sleeps, 'remMin'),
+    awakeMin: total(sleeps, 'awakeMin'),
+    sleeps: sleeps.map(digestSleep),
+    sleepingHr: totalMinutes(bouts) < ENOUGH_HEART_RATE_MIN ? null : round(meanHeartRate(bouts), 1),
+  };
+}

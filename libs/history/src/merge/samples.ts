@@ -1,0 +1,41 @@
+import { utcMidnight, type Interval } from '../calendar.js';
+import { bySource, compareText, groupBy, watchFirst, writerKey, type Writer } from '../precedence.js';
+import type { HealthRecord, Measure, SamplesRecord, Source } from '../records.js';
+
+export interface Sample {
+  at: number;
+  /** 0 for a point. */
+  length: number;
+  value: number;
+}
+
+/** One writer's packs of one measure. */
+export interface Series extends Writer {
+  packs: SamplesRecord[];
+}
+
+/** Each writer's samples of a measure, the winning writer first. */
+export function seriesOf(records: readonly HealthRecord[], measure: Measure, sourceOrder: readonly Source[]): Series[] {
+  const packs = records.filter((record) => record.kind === 'samples').filter((pack) => pack.measure === measure);
+  const sourceFirst = bySource(sourceOrder);
+  return [...groupBy(packs, writerKey).values()]
+    .map((own) => ({ source: own[0].source, device: own[0].device, packs: own }))
+    .sort((a, b) => sourceFirst(a, b) || watchFirst(a, b) || compareText(writerKey(a), writerKey(b)));
+}
+
+/** The measured samples that touch an interval, each once: by time, then the longest and largest first. */
+export function samplesWithin({ packs }: Series, { start, end }: Interval): Sample[] {
+  const samples: Sample[] = [];
+  for (const pack of packs) {
+    const midnight = utcMidnight(pack.date);
+    pack.at.forEach((offset, i) => {
+      const [at, length, value] = [midnight + offset, pack.lengths?.[i] ?? 0, pack.values[i] ?? 0];
+      if (value > 0 && at < end && (at >= start || at + length > start)) samples.push({ at, length, value });
+    });
+  }
+  const order = (a: Sample, b: Sample): number => a.at - b.at || b.length - a.length || b.value - a.value;
+  return samples.sort(order).filter((sample, i) => {
+    const before = samples[i - 1];
+    return !before || order(before, sample) !== 0;
+  });
+}

@@ -1,0 +1,59 @@
+import { DAY, HOUR, localDate } from '../calendar.js';
+import { groupBy, writerKey, type Writer } from '../precedence.js';
+import type { SleepPiecesRecord, SleepRecord } from '../records.js';
+import { isAsleep, stageTotals, type Stage } from './stages.js';
+
+type Piece = SleepPiecesRecord['pieces'][number];
+
+const LONGEST_BREAK = HOUR;
+
+const asStage = ([start, end, stage]: Piece): Stage => [start, end, stage];
+
+function sessions(pieces: Piece[]): Piece[][] {
+  const joined: Piece[][] = [];
+  let reached = -Infinity;
+  for (const piece of pieces.sort((a, b) => a[0] - b[0] || a[3] - b[3])) {
+    if (piece[0] - reached > LONGEST_BREAK) joined.push([]);
+    joined.at(-1)?.push(piece);
+    reached = Math.max(reached, piece[1]);
+  }
+  return joined;
+}
+
+/** It runs from falling asleep to waking; from getting into bed to getting up if that is all that is known. */
+function asSleep({ source, device }: Writer, session: Piece[], inBed: Piece[]): SleepRecord | null {
+  const asleep = session.filter(([, , stage]) => isAsleep(stage));
+  const bounds = asleep.length ? asleep : session.filter(([, , stage]) => stage === 'in_bed');
+  const [first] = bounds;
+  if (!first) return null;
+  const [start, , , startOffsetMin] = first;
+  const [, end, , endOffsetMin] = bounds.reduce((last, piece) => (piece[1] > last[1] ? piece : last));
+  const around = inBed.filter((piece) => piece[0] < end && piece[1] > start);
+  return {
+    kind: 'sleep',
+    source,
+    device,
+    start,
+    end,
+    startOffsetMin,
+    endOffsetMin,
+    date: localDate(end, endOffsetMin),
+    main: null,
+    ...stageTotals([...session, ...around].map(asStage)),
+    stages: null,
+    vitals: null,
+  };
+}
+
+/** Joins each writer's pieces into sleeps. Time in bed is shared within a source, as a phone logs it for a watch. */
+export function joinPieces(records: readonly SleepPiecesRecord[]): SleepRecord[] {
+  const piecesOf = (packs: readonly SleepPiecesRecord[]): Piece[] =>
+    packs.flatMap(({ pieces }) => pieces).filter(([start, end]) => end > start && end - start <= DAY);
+  return [...groupBy(records, writerKey).values()].flatMap((packs) => {
+    const [writer] = packs;
+    const inBed = piecesOf(records.filter(({ source }) => source === writer.source)).filter(
+      (piece) => piece[2] === 'in_bed',
+    );
+    return sessions(piecesOf(packs)).flatMap((session) => asSleep(writer, session, inBed) ?? []);
+  });
+}

@@ -1,0 +1,202 @@
+import fc from 'fast-check';
+import { buildHistory, datesDirtiedBy, digestDate, scoreHistory } from './index.js';
+import {
+  dayTotals,
+  may,
+  morning,
+  night,
+  piece,
+  samples,
+  settings,
+  sleep,
+  steps,
+  vitals,
+  workout,
+} from './test-records.js';
+
+// Few sources, dates and times, so that records collide often.
+const source = fc.constantFrom('whoop', 'oura', 'apple');
+const device = fc.constantFrom('Watch', 'Phone');
+const date = fc.integer({ min: 1, max: 3 }).map(may);
+const maybe = (...values) => fc.constantFrom(null, ...values);
+const clock = (halfHours) => new Date(Date.UTC(2026, 4, 1) + halfHours * 1_800_000).toISOString().slice(0, 16);
+const times = fc
+  .tuple(fc.nat(12), fc.nat(1), fc.constantFrom(1, 2, 8, 16))
+  .map(([start, late, length]) => [clock(start * 8 + late), clock(start * 8 + late + length)]);
+const measures = fc.record({
+  hrvMs: maybe(0, 40, 80),
+  restingHr: maybe(50, 60),
+  skinTempC: maybe(33, 34),
+  sourceRecovery: maybe(20, 90),
+});
+const build = (make, ...parts) => fc.tuple(...parts).map((values) => [make(...values)].flat());
+
+const anyRecords = fc.oneof(
+  build(
+    (from, span, fields) => sleep(from, ...span, fields),
+    source,
+    times,
+    fc.record({ main: maybe(true, false), deepMin: maybe(10), vitals: measures.map(vitals) }),
+  ),
+  build(
+    (writer, stage, span) => piece(writer, stage, ...span),
+    device,
+    fc.constantFrom('in_bed', 'asleep', 'deep', 'awake'),
+    times,
+  ),
+  build(morning, source, date, measures),
+  build(
+    dayTotals,
+    source,
+    date,
+    fc.record({ open: fc.boolean(), steps: maybe(0, 3000, 9000), sourceLoad: maybe(5, 12) }),
+  ),
+  build(
+    (from, span, fields) => workout(from, ...span, fields),
+    source,
+    times,
+    fc.record({ avgHr: maybe(120, 150), distanceM: maybe(5000, 6000) }),
+  ),
+  build((writer, span, count) => steps(writer, ...span, count), device, times, fc.nat(5000)),
+  build(
+    (from, measure, span, value) => samples(from, measure, ...span, [value], 240_000),
+    source,
+    fc.constantFrom('heart_rate', 'hrv_sdnn', 'steps'),
+    times,
+    fc.constantFrom(55, 90, 150),
+  ),
+);
+const histories = fc.array(anyRecords, { minLength: 8, maxLength: 30 }).map((lists) => lists.flat());
+const people = fc
+  .record({
+    timeZone: fc.constantFrom('UTC', 'Pacific/Kiritimati', 'Pacific/Pago_Pago'),
+    sourceOrder: fc.shuffledSubarray(['whoop', 'oura', 'apple']),
+  })
+  .map((own) => ({ ...settings, ...own }));
+const runs = { seed: 5, numRuns: 25 };
+
+// Learnt normals, so that the mornings of May have scores.
+const april = [-5, -4, -3, -2, -1, 0].flatMap((day) =>
+  ['whoop', 'oura'].map((from) => night(from, day, { hrvMs: 60 + day, restingHr: 55 })),
+);
+
+test('neither order, nor duplicates, nor the order of keys changes a history', () => {
+  const withMix = histories.chain((records) =>
+    fc.tuple(
+      fc.constant(records),
+      fc.shuffledSubarray(records, { minLength: records.length }),
+      fc.shuffledSubarray(records),
+    ),
+  );
+  const rekeyed = (record) => Object.fromEntries(Object.entries(record).reverse());
+  fc.assert(
+    fc.property(withMix, people, ([records, shuffled, again], person) => {
+      expect(buildHistory([...again, ...shuffled.map(rekeyed)], person)).toEqual(buildHistory(records, person));
+    }),
+    runs,
+  );
+});
+
+test('redoing only the dirtied dates, from stored digests, equals starting again', () => {
+  fc.assert(
+    fc.property(histories, anyRecords, people, (before, added, person) => {
+      const stored = new Map();
+      const redo = (changed, records) => {
+        for (const day of datesDirtiedBy(changed.map((record) => record.date)))
+          stored.set(day, JSON.stringify(digestDate(day, records, person)));
+      };
+      redo(before, before);
+      redo(added, [...before, ...added]);
+      const digests = [...stored.values()].flatMap((text) => JSON.parse(text) ?? []);
+      expect(scoreHistory(digests.reverse(), person)).toStrictEqual(buildHistory([...before, ...added], person));
+    }),
+    runs,
+  );
+});
+
+test('no sleep overlaps another, no id repeats, and drivers add up', () => {
+  fc.assert(
+    fc.property(histories, people, (records, person) => {
+      const { nights, days, workouts } = buildHistory([...april, ...records], person);
+      const sleeps = [...nights.flatMap((one) => one.sleeps), ...days.flatMap((day) => day.naps)].sort(
+        (a, b) => Date.parse(a.start) - Date.parse(b.start),
+      );
+      expect(sleeps.filter((one, i) => i > 0 && Date.parse(one.start) < Date.parse(sleeps[i - 1].end))).toEqual([]);
+      expect(new Set(workouts.map(({ id }) => id)).size).toBe(workouts.length);
+      const scores = nights.flatMap(({ recovery }) => recovery ?? []);
+      expect(scores.length).toBeGreaterThan(0);
+      for (const { score, base, drivers } of scores)
+        expect(drivers.reduce((total, { points }) => total + points, base)).toBe(score);
+    }),
+    runs,
+  );
+});
+
+describe('across scopes', () => {
+  const isNightly = ({ kind }) => ['sleep', 'sleep_pieces', 'morning'].includes(kind);
+
+  test("nights show nothing of workouts, steps, a day's totals, age, max heart rate or the maker's score", () => {
+    const unscored = (record) =>
+      record.kind === 'morning' || record.vitals
+        ? JSON.parse(JSON.stringify(record).replace(/"sourceRecovery":\d+/, (text) => text.replace(/\d+/, '50')))
+        : record;
+    const ours = ({ nights, normals }) => ({
+      normals,
+      nights: nights.map((one) => ({ ...one, source_recovery: null })),
+    });
+    fc.assert(
+      fc.property(histories, people, (records, person) => {
+        const nightly = records.filter(
+          (record) => isNightly(record) || (record.kind === 'samples' && record.measure !== 'steps'),
+        );
+        const other = { ...person, birthYear: 1950, maxHr: 160 };
+        expect(ours(buildHistory([...april, ...nightly.map(unscored)], other))).toEqual(
+          ours(buildHistory([...april, ...records], person)),
+        );
+      }),
+      runs,
+    );
+  });
+
+  test('workouts show nothing of nights or the sleep goal', () => {
+    fc.assert(
+      fc.property(histories, people, (records, person) => {
+        const awake = records.filter((record) => !isNightly(record));
+        expect(buildHistory(awake, { ...person, sleepGoalMin: 390 }).workouts).toEqual(
+          buildHistory([...april, ...records], person).workouts,
+        );
+      }),
+      runs,
+    );
+  });
+
+  test('a nap and the sleep goal move nothing in a night but its need, and that only in half hours', () => {
+    const nightsWith = (napMin, sleepGoalMin) => {
+      const nap = sleep('whoop', `${may(-1)}T13:00`, `${may(-1)}T15:00`, {
+        main: false,
+        asleepMin: napMin,
+        vitals: vitals({ hrvMs: 200 }),
+      });
+      return buildHistory([...april, nap], { ...settings, sleepGoalMin }).nights;
+    };
+    const butNeed = (nights) => nights.map((one) => ({ ...one, sleep: { ...one.sleep, need_min: null } }));
+    fc.assert(
+      fc.property(fc.integer({ min: 1, max: 120 }), fc.integer({ min: 300, max: 600 }), (napMin, goalMin) => {
+        const nights = nightsWith(napMin, goalMin);
+        expect(butNeed(nights)).toEqual(butNeed(buildHistory(april, settings).nights));
+        expect(nights).toEqual(nightsWith(Math.round(napMin / 30) * 30 || 1, Math.round(goalMin / 30) * 30));
+      }),
+      { ...runs, numRuns: 10 },
+    );
+  });
+
+  test('people born in the same seven years have the same Loads and zones', () => {
+    const records = [
+      workout('band', clock(20), clock(22)),
+      ...samples('band', 'heart_rate', clock(20), clock(22), [110, 127, 144, 163, 171]),
+    ];
+    const bornIn = (birthYear) => buildHistory(records, { ...settings, birthYear });
+    expect(bornIn(1983)).toEqual(bornIn(1989));
+    expect(bornIn(1990).workouts[0].load).toBeLessThan(bornIn(1989).workouts[0].load);
+  });
+});

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { formatSpan } from '../calendar.js';
+import type { DayFigures, History, Night, Workout } from '../figures.js';
+import { datesDirtiedBy, digestDate, type Digest } from '../merge/digest.js';
+import type { WorkoutDigest } from '../merge/workouts.js';
+import { compareText, groupBy } from '../precedence.js';
+import type { HealthRecord } from '../records.js';
+import type { Settings } from '../settings.js';
+import { DayScorer } from './days.js';
+import { NightScorer } from './nights.js';
+
+/** Workouts that start together are merged, so the start alone tells a person's workouts apart. */
+function workoutId(start: number, salt: string): string {
+  const hex = createHash('sha256').update(`${salt}\n${start}`).digest('hex');
+  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+}
+
+function showWorkout(workout: WorkoutDigest, idSalt: string): Workout {
+  return {
+    id: workoutId(workout.start, idSalt),
+    date: workout.date,
+    source: workout.source,
+    sport: workout.sport,
+    ...formatSpan(workout),
+    load: workout.load,
+    load_estimated: workout.loadEstimated,
+    source_load: workout.sourceLoad,
+    avg_hr: workout.avgHr,
+    max_hr: workout.maxHr,
+    zone_min: workout.zoneMin,
+    distance_m: workout.distanceM,
+  };
+}
+
+/** Stage 2: scores all of a person's digests, one for each date, given in any order. */
+export function scoreHistory(digests: readonly Digest[], settings: Settings): History {
+  const nightScorer = new NightScorer(settings.sleepGoalMin);
+  const dayScorer = new DayScorer(settings.timeZone);
+  const nights: Night[] = [];
+  const days: DayFigures[] = [];
+  const workouts: Workout[] = [];
+  for (const digest of digests.toSorted((a, b) => compareText(a.date, b.date))) {
+    const night = nightScorer.next(digest);
+    if (night) nights.push(night);
+    const day = dayScorer.next(digest, night?.recovery?.score ?? null);
+    if (day) days.push(day);
+    workouts.push(...digest.workouts.map((workout) => showWorkout(workout, settings.idSalt)));
+  }
+  return { nights, days, workouts, normals: nightScorer.normals() };
+}
+
+/** Both stages at once, for records that fit in memory. */
+export function buildHistory(records: readonly HealthRecord[], settings: Settings): History {
+  const byDate = groupBy(records, ({ date }) => date);
+  const digests = datesDirtiedBy(byDate.keys()).flatMap((date) => {
+    // The reach is the same both ways: the dates that a date dirties are the dates that it reads.
+    const near = datesDirtiedBy([date]).flatMap((neighbour) => byDate.get(neighbour) ?? []);
+    return digestDate(date, near, settings) ?? [];
+  });
+  return scoreHistory(digests, settings);
+}
