@@ -2,7 +2,16 @@ import { readFileSync } from 'node:fs';
 
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.meta.url), 'utf8')).compilerOptions;
 
+// Tests that need more than Node say so in their names, and run only where they can.
+const stack = process.env.KEELY_TEST_STACK;
+const leftOut = [
+  ...(stack === 'cluster' ? [] : ['cluster']),
+  ...(stack === 'cluster' || process.env.CHROMIUM ? [] : ['browser']),
+];
+if (!process.env.KEELY_SAMPLES) leftOut.push('samples');
+
 export default {
+  testPathIgnorePatterns: leftOut.map((need) => `\\.${need}\\.test\\.ts$`),
   roots: ['apps', 'libs'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts', '.sql', '.eta', '.css', '.svg'],
@@ -11,5 +20,6 @@ export default {
     ...Object.fromEntries(Object.entries(paths).map(([name, [path]]) => [`^${name}$`, `<rootDir>/${path}`])),
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
-  testTimeout: 120_000,
+  testTimeout: 240_000,
+  maxWorkers: 2,
 };

@@ -1,0 +1,1 @@
+-- Run as the owner role, in this service's schema.

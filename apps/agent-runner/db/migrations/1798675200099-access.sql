@@ -1,0 +1,42 @@
+-- Rendered from libs/scopes by `npm run access`.
+
+DO $$ DECLARE p record; BEGIN
+  FOR p IN SELECT * FROM pg_policies WHERE schemaname = 'runner' LOOP
+    EXECUTE format('DROP POLICY %I ON %I.%I', p.policyname, p.schemaname, p.tablename);
+  END LOOP;
+END $$;
+REVOKE ALL ON ALL TABLES IN SCHEMA runner FROM keely_agent_runner, keely_agent_runner_worker, keely_agent_runner_system;
+REVOKE ALL ON ALL FUNCTIONS IN SCHEMA runner FROM keely_agent_runner, keely_agent_runner_worker, keely_agent_runner_system;
+GRANT USAGE ON SCHEMA runner TO keely_agent_runner, keely_agent_runner_worker, keely_agent_runner_system;
+
+ALTER TABLE runner.outbox ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT INSERT ON runner.outbox TO keely_agent_runner;
+GRANT INSERT ON runner.outbox TO keely_agent_runner_worker;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.outbox TO keely_agent_runner_system;
+CREATE POLICY owner ON runner.outbox FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_insert_1 ON runner.outbox FOR INSERT TO keely_agent_runner WITH CHECK (true);
+CREATE POLICY worker_insert_1 ON runner.outbox FOR INSERT TO keely_agent_runner_worker WITH CHECK (true);
+CREATE POLICY system_select_1 ON runner.outbox FOR SELECT TO keely_agent_runner_system USING (true);
+CREATE POLICY system_insert_1 ON runner.outbox FOR INSERT TO keely_agent_runner_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON runner.outbox FOR UPDATE TO keely_agent_runner_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON runner.outbox FOR DELETE TO keely_agent_runner_system USING (true);
+
+ALTER TABLE runner.jobs ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT INSERT ON runner.jobs TO keely_agent_runner;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.jobs TO keely_agent_runner_worker;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.jobs TO keely_agent_runner_system;
+CREATE POLICY owner ON runner.jobs FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_insert_1 ON runner.jobs FOR INSERT TO keely_agent_runner WITH CHECK (true);
+CREATE POLICY worker_select_1 ON runner.jobs FOR SELECT TO keely_agent_runner_worker USING (true);
+CREATE POLICY worker_insert_1 ON runner.jobs FOR INSERT TO keely_agent_runner_worker WITH CHECK (true);
+CREATE POLICY worker_update_1 ON runner.jobs FOR UPDATE TO keely_agent_runner_worker USING (true) WITH CHECK (true);
+CREATE POLICY worker_delete_1 ON runner.jobs FOR DELETE TO keely_agent_runner_worker USING (true);
+CREATE POLICY system_select_1 ON runner.jobs FOR SELECT TO keely_agent_runner_system USING (true);
+CREATE POLICY system_insert_1 ON runner.jobs FOR INSERT TO keely_agent_runner_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON runner.jobs FOR UPDATE TO keely_agent_runner_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON runner.jobs FOR DELETE TO keely_agent_runner_system USING (true);
+
+ALTER TABLE runner.migrations ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON runner.migrations TO keely_agent_runner_system;
+CREATE POLICY owner ON runner.migrations FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY system_select_1 ON runner.migrations FOR SELECT TO keely_agent_runner_system USING (true);

@@ -1,0 +1,64 @@
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+import { createPgConfig } from '@electric-sql/pglite/node-postgres';
+import pg from 'pg';
+
+export interface EmbeddedDatabase {
+  /** One superuser connection, which every service borrows in turn. */
+  pool: pg.Pool;
+  close(): Promise<void>;
+}
+
+interface NodeFileSystem {
+  stream_ops: { fsync?: (stream: { nfd?: number }) => number };
+}
+
+const SETTINGS = ['wal_sync_method=fsync', 'shared_buffers=32MB', 'max_wal_size=256MB', 'timezone=UTC'];
+
+/** As shipped, PGlite never syncs: `-F` turns it off, and its file system has no fsync. This uses an internal API. */
+async function openDurably(directory: string): Promise<PGlite> {
+  const startParams = [
+    ...PGlite.defaultStartParams.filter((flag) => flag !== '-F'),
+    ...SETTINGS.flatMap((setting) => ['-c', setting]),
+  ];
+  const pglite = await PGlite.create(directory, { startParams });
+  (pglite.Module as unknown as { NODEFS: NodeFileSystem }).NODEFS.stream_ops.fsync = ({ nfd }) => {
+    if (nfd !== undefined) fsyncSync(nfd);
+    return 0;
+  };
+  return pglite;
+}
+
+/** Made aside and then moved, so that a first start that is cut off leaves no half database. */
+async function create(directory: string): Promise<void> {
+  const draft = `${directory}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  mkdirSync(draft, { mode: 0o700 });
+  await (await PGlite.create(draft)).close();
+  for (const entry of readdirSync(draft, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const file = openSync(join(entry.parentPath, entry.name), 'r+');
+    fsyncSync(file);
+    closeSync(file);
+  }
+  renameSync(draft, directory);
+}
+
+export async function openEmbeddedDatabase(directory: string): Promise<EmbeddedDatabase> {
+  if (!existsSync(directory)) await create(directory);
+  const pglite = await openDurably(directory);
+  const pool = new pg.Pool({
+    ...createPgConfig(pglite),
+    max: 1,
+    idleTimeoutMillis: 0,
+    connectionTimeoutMillis: 30_000,
+  });
+  return {
+    pool,
+    async close() {
+      await pool.end();
+      await pglite.close();
+    },
+  };
+}

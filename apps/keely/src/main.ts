@@ -1,0 +1,11 @@
+import 'reflect-metadata';
+import { runProgram } from '@keely/runtime';
+import { Command } from 'commander';
+import { sqlCommand } from './commands/sql.command.js';
+import { startCommand } from './commands/start.command.js';
+
+const COMMANDS = [startCommand, sqlCommand];
+
+const program = new Command('keely').description('A self-hosted home for wearable data.');
+for (const command of COMMANDS) program.addCommand(command);
+runProgram(() => program.parseAsync());

@@ -1,0 +1,43 @@
+import { openPool } from '@keely/database';
+import { readSettings, Secrets, Settings, StartError, UrlSetting } from '@keely/runtime';
+import { callControl } from '../embedded/control.js';
+import { DataFolder } from '../embedded/data-folder.js';
+import { openEmbedded } from '../embedded/open-embedded.js';
+import type { Installation } from './installation.js';
+import { OPERATIONS, type OperationName } from './operations.js';
+
+class OperatorSettings {
+  @UrlSetting(['postgres', 'postgresql'], { optional: true }) DATABASE_URL?: string;
+}
+
+type Input<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]>[1];
+type Result<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
+
+function openCluster(url: string, { KEELY_SECRET }: Settings): Installation {
+  const admin = openPool(url, 2);
+  return {
+    admin,
+    get secrets(): Secrets {
+      if (!KEELY_SECRET) throw new StartError('KEELY_SECRET must be set for this command.');
+      return new Secrets(KEELY_SECRET);
+    },
+    close: () => admin.end(),
+  };
+}
+
+/** Carries out an operation on the cluster at `DATABASE_URL`, or else on the embedded Keely, running or not. */
+export async function operate<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
+  const settings = readSettings(Settings);
+  const { DATABASE_URL } = readSettings(OperatorSettings);
+  const folder = new DataFolder();
+  if (!DATABASE_URL && !folder.tryLock()) return (await callControl(folder, name, input)) as Result<Name>;
+
+  const installation = DATABASE_URL ? openCluster(DATABASE_URL, settings) : await openEmbedded(folder, settings);
+  try {
+    return (await OPERATIONS[name](installation, input as never)) as Result<Name>;
+  } catch (error) {
+    throw new StartError((error as Error).message);
+  } finally {
+    await installation.close();
+  }
+}

@@ -1,0 +1,5 @@
+import { sql } from './sql.js';
+
+/** Each takes the installation and JSON, and returns JSON, so that a running embedded server can carry it out. */
+export const OPERATIONS = { sql };
+export type OperationName = keyof typeof OPERATIONS;

@@ -1,0 +1,44 @@
+import type { FeedKind } from '@keely/scopes';
+
+/** What travels between services, by topic. Ids and dates only: no consent covers a broker's log. */
+export interface Events {
+  'trigger.fired': { runId: string; triggerId: string; agentId: string; appId: string };
+  /** One for each import, sync or journal write. */
+  'records.changed': {
+    /** Unique to this change, so that a redelivered event fires nothing twice. */
+    changeId: string;
+    personId: string;
+    /** `newestAdded` is null where records were only updated or deleted. */
+    kinds: { kind: FeedKind; newestAdded: string | null }[];
+    /** A run's write never fires a trigger. */
+    byRun: boolean;
+  };
+  'person.zone_changed': { personId: string };
+  'grant.revoked': { grantId: string; appId: string; personId: string };
+  'app.deleted': { appId: string };
+  'person.deleted': { personId: string };
+  'agent.deleted': { agentId: string; appId: string };
+  'import.undone': { importId: string; personId: string };
+}
+
+export type Topic = keyof Events;
+
+/** Events with the same value in this field keep their order. */
+export const TOPIC_KEYS: { [T in Topic]: keyof Events[T] } = {
+  'trigger.fired': 'agentId',
+  'records.changed': 'personId',
+  'person.zone_changed': 'personId',
+  'grant.revoked': 'personId',
+  'app.deleted': 'appId',
+  'person.deleted': 'personId',
+  'agent.deleted': 'agentId',
+  'import.undone': 'personId',
+};
+
+export interface Envelope<T extends Topic = Topic> {
+  topic: T;
+  key: string;
+  data: Events[T];
+  /** W3C `traceparent` of the request that caused it. */
+  trace: string;
+}

@@ -1,0 +1,7 @@
+export * from './authorize.js';
+export * from './errors.js';
+export * from './events.js';
+export * from './firings.js';
+export * from './identity.js';
+export * from './tokens.js';
+export * from './trace.js';

@@ -1,0 +1,135 @@
+import { setImmediate } from 'node:timers/promises';
+import { authorize, type Caller, type Identity } from '@keely/contracts';
+import { roleOf, SCHEMA_OF, type ServiceName, type Way } from '@keely/scopes';
+import type pg from 'pg';
+import type { DataSource } from 'typeorm';
+import { explain, Gone, isConflict, REFUSED_BY_POLICY, sqlState } from './faults.js';
+import { prepared, Tx } from './tx.js';
+
+type Work<T, Context = void> = (tx: Tx, context: Context) => Promise<T>;
+
+// The token is a parameter, never part of the statement's text, and lasts for this transaction only.
+const IDENTIFY = prepared(`SELECT consent.caller() AS who FROM set_config('keel.token', $1, true)`);
+const LOCK = prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))');
+const SHARE_LOCK = prepared('SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))');
+const NAME_PERSON = prepared(
+  `SELECT consent.person_zone($1::text::uuid) AS zone FROM set_config('keel.person', $1, true)`,
+);
+const NAME_APP = prepared(`SELECT consent.app_exists($1::text::uuid) AS exists FROM set_config('keel.app', $1, true)`);
+const ATTEMPTS = 4;
+
+/**
+ * The only ways to a table. Each runs `work` in one transaction, and again after a deadlock, so `work` must have no
+ * effect outside it. Writers hold a lock on their person or app: that orders the change feed, and lets erasure wait
+ * for every writer that still saw them alive.
+ */
+export class Database {
+  readonly schema: string;
+
+  constructor(
+    private readonly source: DataSource,
+    readonly service: ServiceName,
+  ) {
+    this.schema = SCHEMA_OF[service];
+  }
+
+  /** Reads what the credential opens. Its scopes and the rows come from one snapshot. */
+  as<T>(caller: Caller, work: Work<T, Identity>): Promise<T> {
+    return this.transaction('caller', 'ISOLATION LEVEL REPEATABLE READ READ ONLY', caller.trace, async (tx) =>
+      work(tx, await admit(tx, caller)),
+    );
+  }
+
+  /** Writes as the credential. Policies check it again at each statement. */
+  async writeAs<T>(caller: Caller, work: Work<T, Identity>): Promise<T> {
+    try {
+      return await this.transaction('caller', '', caller.trace, async (tx) => {
+        const who = await admit(tx, caller);
+        await (who.personId ? this.lock(tx, who.personId) : this.shareLock(tx, who.appId!));
+        return work(tx, who);
+      });
+    } catch (error) {
+      // The grant changed in mid-transaction: answer with the refusal that now applies.
+      if (sqlState(error) === REFUSED_BY_POLICY) await this.identify(caller);
+      throw error;
+    }
+  }
+
+  /** Who is calling. Throws the refusal, if the route's requirement is not met. */
+  identify(caller: Caller): Promise<Identity> {
+    return this.as(caller, async (_tx, who) => who);
+  }
+
+  /** Background work on one person's rows. Throws `Gone` if they were deleted. */
+  forPerson<T>(id: string, work: Work<T, { timeZone: string }>, trace?: string): Promise<T> {
+    return this.transaction('worker', '', trace, async (tx) => {
+      await this.lock(tx, id);
+      const { zone } = (await tx.row<{ zone: string | null }>(NAME_PERSON, [id]))!;
+      if (zone === null) throw new Gone('The person was deleted.');
+      return work(tx, { timeZone: zone });
+    });
+  }
+
+  /** Background work on one app's rows. Throws `Gone` if it was deleted. */
+  forApp<T>(id: string, work: Work<T>, trace?: string): Promise<T> {
+    return this.transaction('worker', '', trace, async (tx) => {
+      await this.shareLock(tx, id);
+      if (!(await tx.row<{ exists: boolean }>(NAME_APP, [id]))!.exists) throw new Gone('The app was deleted.');
+      return work(tx);
+    });
+  }
+
+  /** Reaches the rows of a person or app that was deleted, once no writer is left. */
+  erase<T>(subject: 'person' | 'app', id: string, work: Work<T>): Promise<T> {
+    return this.transaction('worker', '', undefined, async (tx) => {
+      await this.lock(tx, id);
+      await tx.run('SELECT set_config($1, $2, true)', [`keel.${subject}`, id]);
+      return work(tx);
+    });
+  }
+
+  /** Work with no caller: sign-in, deliveries, the outbox and jobs. It never sees a health or journal row. */
+  system<T>(work: Work<T>, trace?: string): Promise<T> {
+    return this.transaction('system', '', trace, work);
+  }
+
+  private lock(tx: Tx, id: string): Promise<number> {
+    return tx.run(LOCK, [`${this.schema}:${id}`]);
+  }
+
+  private shareLock(tx: Tx, id: string): Promise<number> {
+    return tx.run(SHARE_LOCK, [`${this.schema}:${id}`]);
+  }
+
+  private async transaction<T>(way: Way, mode: string, trace: string | undefined, work: Work<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      // PGlite answers without leaving the microtask queue, so a loop of transactions would starve every socket.
+      await setImmediate();
+      const runner = this.source.createQueryRunner();
+      let client: pg.ClientBase | undefined;
+      try {
+        client = (await runner.connect()) as pg.ClientBase;
+        await client.query(`BEGIN ${mode}; SET LOCAL ROLE ${roleOf(this.service, way)}`);
+        // Begun here in one round trip, so TypeORM must be told not to begin its own.
+        Object.assign(runner, { isTransactionActive: true, transactionDepth: 1 });
+        const tx = new Tx(client, runner.manager, trace);
+        const result = await work(tx);
+        const { command } = await client.query('COMMIT');
+        if (command !== 'COMMIT')
+          throw new Error('A statement failed and its error was swallowed: nothing was committed.');
+        for (const callback of tx.onCommit) callback();
+        return result;
+      } catch (error) {
+        const connectionLost = runner.isReleased || !(await client?.query('ROLLBACK').catch(() => undefined));
+        if (!isConflict(error) || attempt === ATTEMPTS) throw explain(error, connectionLost);
+      } finally {
+        await runner.release();
+      }
+    }
+  }
+}
+
+async function admit(tx: Tx, caller: Caller): Promise<Identity> {
+  const { who } = (await tx.row<{ who: Identity | null }>(IDENTIFY, [caller.token]))!;
+  return authorize(who, caller.requirement);
+}

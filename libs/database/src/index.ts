@@ -1,0 +1,8 @@
+export * from './catalog/check-at-start.js';
+export * from './catalog/compare.js';
+export * from './database.js';
+export * from './faults.js';
+export * from './migrations/migrate.js';
+export type { RolePasswords } from './migrations/roles.js';
+export * from './pool.js';
+export * from './tx.js';

@@ -1,0 +1,31 @@
+import pg from 'pg';
+import { DataSource, type DataSourceOptions } from 'typeorm';
+
+// A date is a label, not an instant: pg's default would shift it by the server's zone.
+pg.types.setTypeParser(pg.types.builtins.DATE, (text) => text);
+
+export function openPool(url: string, max: number): pg.Pool {
+  const pool = new pg.Pool({ connectionString: url, max, connectionTimeoutMillis: 3000, keepAlive: true });
+  // An idle connection that breaks is dropped by the pool, and the next query reports the outage.
+  pool.on('error', () => undefined);
+  return pool;
+}
+
+type OrmOptions = Pick<Extract<DataSourceOptions, { type: 'postgres' }>, 'entities' | 'migrations' | 'schema'>;
+
+/** TypeORM on a pool that it does not own, since the embedded services share PGlite's one connection. */
+export function openDataSource(pool: pg.Pool, options: OrmOptions): Promise<DataSource> {
+  class BorrowedPool {
+    readonly connect = pool.connect.bind(pool);
+    on(): void {}
+    end(done: () => void): void {
+      done();
+    }
+  }
+  return new DataSource({
+    type: 'postgres',
+    driver: { Pool: BorrowedPool },
+    installExtensions: false,
+    ...options,
+  }).initialize();
+}

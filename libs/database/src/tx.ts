@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import type pg from 'pg';
+import type { EntityManager } from 'typeorm';
+
+export type Statement = string | { name: string; text: string };
+
+/** For hot paths: planned once on each connection. */
+export function prepared(text: string): Statement {
+  return { name: createHash('sha256').update(text).digest('hex').slice(0, 24), text };
+}
+
+/**
+ * One transaction under one role. Inside it, never call another service or open another transaction: embedded there
+ * is one connection, so either would wait for ever.
+ */
+export class Tx {
+  readonly onCommit: (() => void)[] = [];
+
+  constructor(
+    private readonly client: pg.ClientBase,
+    readonly orm: EntityManager,
+    /** Events and jobs that this transaction adds carry it on. */
+    readonly trace: string | undefined,
+  ) {}
+
+  async rows<Row>(statement: Statement, values: unknown[] = []): Promise<Row[]> {
+    return (await this.query(statement, values)).rows as Row[];
+  }
+
+  async row<Row>(statement: Statement, values: unknown[] = []): Promise<Row | undefined> {
+    return (await this.rows<Row>(statement, values))[0];
+  }
+
+  /** Returns how many rows it touched. */
+  async run(statement: Statement, values: unknown[] = []): Promise<number> {
+    return (await this.query(statement, values)).rowCount ?? 0;
+  }
+
+  private query(statement: Statement, values: unknown[]): Promise<pg.QueryResult> {
+    return this.client.query(typeof statement === 'string' ? { text: statement, values } : { ...statement, values });
+  }
+}

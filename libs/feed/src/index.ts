@@ -1,0 +1,3 @@
+export * from './feed.dto.js';
+export * from './read-feed.js';
+export * from './record-changes.js';

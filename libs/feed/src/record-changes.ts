@@ -1,0 +1,31 @@
+import type { Tx } from '@keely/database';
+import type { FeedKind } from '@keely/scopes';
+
+export interface RecordChange {
+  id: string;
+  deleted: boolean;
+}
+
+/**
+ * Moves each record to the end of its person's feed. Positions come from a counter row that stays locked until the
+ * commit, so they become visible in order; a sequence would let a reader pass a row that is not yet committed.
+ */
+export async function recordChanges(
+  tx: Tx,
+  schema: string,
+  personId: string,
+  kind: FeedKind,
+  changes: RecordChange[],
+): Promise<void> {
+  if (changes.length === 0) return;
+  await tx.run(
+    `WITH head AS (
+       INSERT INTO ${schema}.feed_heads AS h (person_id, kind, position) VALUES ($1, $2, cardinality($3::text[]))
+       ON CONFLICT (person_id, kind) DO UPDATE SET position = h.position + excluded.position
+       RETURNING position - cardinality($3::text[]) AS before)
+     INSERT INTO ${schema}.feed (person_id, kind, record_id, position, deleted)
+     SELECT $1, $2, c.id, head.before + c.n, c.deleted FROM head, unnest($3::text[], $4::boolean[]) WITH ORDINALITY c(id, deleted, n)
+     ON CONFLICT (person_id, kind, record_id) DO UPDATE SET position = excluded.position, deleted = excluded.deleted`,
+    [personId, kind, changes.map(({ id }) => id), changes.map(({ deleted }) => deleted)],
+  );
+}

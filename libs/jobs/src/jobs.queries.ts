@@ -1,0 +1,129 @@
+import { traceFrom } from '@keely/contracts';
+import { prepared, type Tx } from '@keely/database';
+import type { NewJob } from './job.js';
+
+export interface Lease {
+  id: string;
+  fence: number;
+}
+
+export interface ClaimedJob extends Lease {
+  data: unknown;
+  trace: string;
+  failures: number;
+}
+
+export class JobQueries {
+  private readonly jobs: string;
+
+  constructor(
+    schema: string,
+    private readonly leaseMs: number,
+  ) {
+    this.jobs = `${schema}.jobs`;
+  }
+
+  async add(tx: Tx, kind: string, jobs: (NewJob<unknown> & { trace?: string })[]): Promise<void> {
+    const rows = jobs.map(({ data, tenant, lane = tenant, laneLimit = 1, dueAt, trace = tx.trace }) => ({
+      data,
+      tenant,
+      lane,
+      lane_limit: laneLimit,
+      due_at: dueAt,
+      trace: traceFrom(trace),
+    }));
+    await tx.run(
+      `INSERT INTO ${this.jobs} (kind, tenant, lane, lane_limit, data, trace, due_at)
+       SELECT $1, tenant, lane, lane_limit, data, trace, coalesce(due_at, now())
+       FROM jsonb_to_recordset($2) AS j(tenant text, lane text, lane_limit int, data jsonb, trace text, due_at timestamptz)`,
+      [kind, JSON.stringify(rows)],
+    );
+  }
+
+  async ensureRecurring(tx: Tx, kind: string): Promise<void> {
+    await tx.run(
+      `INSERT INTO ${this.jobs} (kind, tenant, lane, lane_limit, recurring, data, trace)
+       VALUES ($1, '', '', 1, true, '{}', $2) ON CONFLICT DO NOTHING`,
+      [kind, traceFrom()],
+    );
+  }
+
+  /** The kinds that have a job to claim, give or take their lanes' limits. */
+  async dueKinds(tx: Tx, kinds: string[]): Promise<string[]> {
+    const rows = await tx.rows<{ kind: string }>(
+      prepared(`SELECT k.kind FROM unnest($1::text[]) k(kind) WHERE EXISTS (SELECT FROM ${this.jobs}
+        WHERE kind = k.kind AND due_at <= now() AND coalesce(leased_until <= now(), true))`),
+      [kinds],
+    );
+    return rows.map(({ kind }) => kind);
+  }
+
+  /**
+   * Steps from lane to lane through the index, so a long backlog costs no more than a short one. The tenants with
+   * the fewest jobs running go first.
+   */
+  async claim(tx: Tx, kind: string, most: number): Promise<ClaimedJob[]> {
+    // One claimer at a time, or two could each fill the same lane.
+    await tx.run(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [`${this.jobs}:${kind}`]);
+    return tx.rows<ClaimedJob>(
+      prepared(`WITH RECURSIVE lanes AS (
+         (SELECT lane, lane_limit FROM ${this.jobs} WHERE kind = $1 ORDER BY lane, id LIMIT 1)
+         UNION ALL
+         SELECT next.* FROM lanes, LATERAL (
+           SELECT lane, lane_limit FROM ${this.jobs} WHERE kind = $1 AND lane > lanes.lane ORDER BY lane, id LIMIT 1) next
+       ), busy AS MATERIALIZED (
+         SELECT lane, tenant FROM ${this.jobs} WHERE kind = $1 AND leased_until > now()
+       ), ready AS (
+         SELECT head.id, (SELECT count(*) FROM busy WHERE tenant = head.tenant)
+           + row_number() OVER (PARTITION BY head.tenant ORDER BY head.id) AS turn
+         FROM lanes, LATERAL (
+           SELECT id, tenant, due_at FROM ${this.jobs}
+           WHERE kind = $1 AND lane = lanes.lane AND coalesce(leased_until <= now(), true)
+             AND (lanes.lane_limit = 1 OR due_at <= now())
+           ORDER BY id LIMIT greatest(0, least($2, lanes.lane_limit - (SELECT count(*) FROM busy WHERE lane = lanes.lane)))) head
+         WHERE head.due_at <= now()
+       )
+       UPDATE ${this.jobs} SET leased_until = now() + $3 * interval '1 millisecond', fence = fence + 1
+       WHERE id = ANY (ARRAY(
+         SELECT id FROM ${this.jobs} WHERE id = ANY (ARRAY(SELECT id FROM ready ORDER BY turn, id LIMIT $2))
+           AND coalesce(leased_until <= now(), true) FOR UPDATE SKIP LOCKED))
+       RETURNING id, fence, data, trace, failures`),
+      [kind, most, this.leaseMs],
+    );
+  }
+
+  /** Returns the ids of the leases that are still held. */
+  async renew(tx: Tx, leases: Lease[]): Promise<string[]> {
+    // A row that its own worker has locked needs no renewal now, and waiting for it would starve the others.
+    const held = await tx.rows<{ id: string }>(
+      `WITH held AS (
+         SELECT id FROM ${this.jobs} JOIN unnest($1::bigint[], $2::int[]) mine(id, fence) USING (id, fence)
+         WHERE leased_until IS NOT NULL
+       ), renewed AS (
+         UPDATE ${this.jobs} SET leased_until = now() + $3 * interval '1 millisecond' WHERE id IN (
+           SELECT id FROM ${this.jobs} j JOIN unnest($1::bigint[], $2::int[]) mine(id, fence) USING (id, fence)
+           WHERE leased_until IS NOT NULL FOR UPDATE OF j SKIP LOCKED)
+       ) SELECT id FROM held`,
+      [leases.map(({ id }) => id), leases.map(({ fence }) => fence), this.leaseMs],
+    );
+    return held.map(({ id }) => id);
+  }
+
+  async holds(tx: Tx, { id, fence }: Lease): Promise<boolean> {
+    return (
+      (await tx.run(prepared(`SELECT FROM ${this.jobs} WHERE id = $1 AND fence = $2 FOR UPDATE`), [id, fence])) > 0
+    );
+  }
+
+  async remove(tx: Tx, { id, fence }: Lease): Promise<boolean> {
+    return (await tx.run(prepared(`DELETE FROM ${this.jobs} WHERE id = $1 AND fence = $2`), [id, fence])) > 0;
+  }
+
+  async postpone(tx: Tx, { id, fence }: Lease, ms: number, failures: number): Promise<void> {
+    await tx.run(
+      `UPDATE ${this.jobs} SET leased_until = NULL, due_at = now() + $3 * interval '1 millisecond', failures = $4
+       WHERE id = $1 AND fence = $2`,
+      [id, fence, ms, failures],
+    );
+  }
+}

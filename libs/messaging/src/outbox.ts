@@ -1,0 +1,77 @@
+import { TOPIC_KEYS, traceFrom, type Envelope, type Events, type Topic } from '@keely/contracts';
+import { prepared, type Database, type Tx } from '@keely/database';
+import { Loop } from '@keely/jobs';
+import type { Logger } from 'pino';
+import type { EventTransport } from './transport.js';
+
+const BATCH = 1000;
+const LEASE = `interval '5 seconds'`;
+
+/** An event is stored with the change that caused it, then relayed, so a crash can neither lose nor invent one. */
+export class Outbox {
+  private readonly table: string;
+  private readonly relay: Loop;
+
+  constructor(
+    private readonly database: Database,
+    private readonly transport: EventTransport,
+    log: Logger,
+  ) {
+    this.table = `${database.schema}.outbox`;
+    this.relay = new Loop(
+      () => this.relayBatch(),
+      2000,
+      (err) => log.warn({ err }, 'Events could not be published, and wait in the outbox'),
+    );
+  }
+
+  add<T extends Topic>(tx: Tx, topic: T, data: Events[T]): Promise<void> {
+    return this.addAll(tx, topic, [{ data, trace: tx.trace }]);
+  }
+
+  async addAll<T extends Topic>(tx: Tx, topic: T, events: { data: Events[T]; trace?: string }[]): Promise<void> {
+    const rows = events.map(({ data, trace }) => ({ key: data[TOPIC_KEYS[topic]], data, trace: traceFrom(trace) }));
+    await tx.run(
+      prepared(`INSERT INTO ${this.table} (topic, key, data, trace)
+        SELECT $1, key, data, trace FROM jsonb_to_recordset($2) AS e(key text, data jsonb, trace text)`),
+      [topic, JSON.stringify(rows)],
+    );
+    tx.onCommit.push(() => this.relay.wake());
+  }
+
+  start(): void {
+    this.relay.start();
+  }
+
+  stop(): Promise<void> {
+    return this.relay.stop();
+  }
+
+  /** No transaction is open while it publishes: embedded, the handlers need the one connection. */
+  private async relayBatch(): Promise<boolean> {
+    const batch = await this.database.system((tx) => this.lease(tx));
+    if (batch.length === 0) return false;
+    const ids = batch.map(({ id }) => id);
+    try {
+      await this.transport.publish(batch.map(({ topic, key, data, trace }) => ({ topic, key, data, trace })));
+    } catch (error) {
+      await this.database.system((tx) =>
+        tx.run(`UPDATE ${this.table} SET leased_until = NULL WHERE id = $1`, [ids[0]]),
+      );
+      throw error;
+    }
+    await this.database.system((tx) => tx.run(prepared(`DELETE FROM ${this.table} WHERE id = ANY ($1)`), [ids]));
+    // Another replica may have added rows and found them leased.
+    return true;
+  }
+
+  /** The lease only spares replicas from publishing the same batch. If two do, both keep its order. */
+  private lease(tx: Tx): Promise<(Envelope & { id: string })[]> {
+    return tx.rows(
+      prepared(`WITH head AS (
+          UPDATE ${this.table} SET leased_until = now() + ${LEASE}
+          WHERE id = (SELECT min(id) FROM ${this.table}) AND coalesce(leased_until <= now(), true) RETURNING id)
+        SELECT id, topic, key, data, trace FROM ${this.table} WHERE EXISTS (SELECT FROM head) ORDER BY id LIMIT ${BATCH}`),
+    );
+  }
+}

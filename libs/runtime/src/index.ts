@@ -1,0 +1,18 @@
+export * from './http/access.decorators.js';
+export { bearerToken } from './http/access.guard.js';
+export { withRawBodies } from './http/create-http-server.js';
+export { sendError, toApiError } from './http/error.filter.js';
+export * from './http/paging.dto.js';
+export * from './http/paging.js';
+export * from './http/validation.js';
+export * from './log.js';
+export * from './peers.js';
+export * from './secrets.js';
+export * from './service/definition.js';
+export * from './service/process.js';
+export * from './service/service.js';
+export * from './settings/read-settings.js';
+export * from './settings/settings.js';
+export * from './shared-state/memory-state.js';
+export * from './shared-state/redis-state.js';
+export * from './shared-state/shared-state.js';

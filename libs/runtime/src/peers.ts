@@ -1,0 +1,66 @@
+import { ApiError, unavailable, type ErrorBody } from '@keely/contracts';
+import type { ServiceName } from '@keely/scopes';
+import { Agent, type Dispatcher } from 'undici';
+
+export interface PeerCall {
+  method?: Dispatcher.HttpMethod;
+  /** The caller's own bearer token, or `Peers.serviceToken` for an `@Internal()` route. */
+  token: string;
+  trace: string;
+  body?: unknown;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+/** HTTP to the other services. A service that cannot be reached is a 503. Never call it inside a transaction. */
+export class Peers {
+  private readonly agent = new Agent({ connectTimeout: 2000, headersTimeout: 60_000, keepAliveTimeout: 30_000 });
+
+  constructor(
+    private readonly addressOf: (service: ServiceName) => string | undefined,
+    readonly serviceToken: string,
+  ) {}
+
+  /** The answer as it is, whatever its status. Its body must be read. */
+  async request(
+    service: ServiceName,
+    options: Omit<Dispatcher.RequestOptions, 'origin'>,
+  ): Promise<Dispatcher.ResponseData> {
+    try {
+      return await this.agent.request({ ...options, origin: this.addressOf(service) });
+    } catch {
+      throw unavailable(`The ${service} service`);
+    }
+  }
+
+  /** JSON both ways. An error answer is thrown as the same `ApiError`. */
+  async call<T>(
+    service: ServiceName,
+    path: string,
+    { method = 'GET', token, trace, body, headers, signal }: PeerCall,
+  ): Promise<T> {
+    const answer = await this.request(service, {
+      method,
+      path,
+      signal,
+      headers: {
+        authorization: `Bearer ${token}`,
+        traceparent: trace,
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...headers,
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+    const json = await (answer.statusCode === 204 ? answer.body.dump() : answer.body.json()).catch(() => {
+      throw unavailable(`The ${service} service`);
+    });
+    if (answer.statusCode < 400) return json as T;
+    const { error, message, ...details } = json as ErrorBody;
+    const kept = Object.entries(answer.headers).filter(([name]) => ['retry-after', 'www-authenticate'].includes(name));
+    throw new ApiError(answer.statusCode, error, message, details, Object.fromEntries(kept) as Record<string, string>);
+  }
+
+  close(): Promise<void> {
+    return this.agent.destroy();
+  }
+}

@@ -1,0 +1,54 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+
+const IV_BYTES = 12;
+const TAG_BYTES = 16;
+
+function derive(secret: string, purpose: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, 'keely', purpose, 32));
+}
+
+const keyIdOf = (secret: string): string => derive(secret, 'key id').toString('hex', 0, 4);
+
+/** Everything that comes from `KEELY_SECRET`. */
+export class Secrets {
+  readonly keyId: string;
+  private readonly sealingKeys: Map<string, Buffer>;
+
+  /** `previous` secrets still open what they sealed, while `KEELY_SECRET` is being rotated. */
+  constructor(
+    private readonly secret: string,
+    previous: string[] = [],
+  ) {
+    this.keyId = keyIdOf(secret);
+    this.sealingKeys = new Map([secret, ...previous].map((each) => [keyIdOf(each), derive(each, 'sealing')]));
+  }
+
+  /** A key of its own for each purpose. */
+  derive(purpose: string): Buffer {
+    return derive(this.secret, `derived: ${purpose}`);
+  }
+
+  /**
+   * AES-256-GCM, as `<key id>.<base64url>`. `rowId` is the id of the row that holds it, so that a sealed value cannot
+   * be moved to another row. Store it in a text column whose name starts with `sealed_`.
+   */
+  seal(text: string, rowId: string): string {
+    const iv = randomBytes(IV_BYTES);
+    const cipher = createCipheriv('aes-256-gcm', this.sealingKeys.get(this.keyId)!, iv).setAAD(Buffer.from(rowId));
+    const sealed = Buffer.concat([iv, cipher.update(text), cipher.final(), cipher.getAuthTag()]);
+    return `${this.keyId}.${sealed.toString('base64url')}`;
+  }
+
+  open(sealed: string, rowId: string): string {
+    const [keyId = '', encoded = ''] = sealed.split('.');
+    const key = this.sealingKeys.get(keyId);
+    if (!key)
+      throw Object.assign(new Error('This value was sealed under another KEELY_SECRET.'), {
+        code: 'WRONG_KEELY_SECRET',
+      });
+    const bytes = Buffer.from(encoded, 'base64url');
+    const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, IV_BYTES), { authTagLength: TAG_BYTES });
+    decipher.setAAD(Buffer.from(rowId)).setAuthTag(bytes.subarray(-TAG_BYTES));
+    return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+  }
+}

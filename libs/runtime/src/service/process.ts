@@ -1,0 +1,24 @@
+import { StartError } from '../settings/read-settings.js';
+
+const STOP_WITHIN_MS = 25_000;
+
+/** Runs a program's start, and prints a mendable fault without its stack. */
+export function runProgram(start: () => Promise<unknown>): void {
+  start().catch((error: unknown) => {
+    console.error(error instanceof StartError ? error.message : error);
+    process.exit(1);
+  });
+}
+
+/** Drains on SIGTERM or Ctrl-C. What cannot finish in time is safe to cut off, as it is after a crash. */
+export function stopOnSignal(stop: () => Promise<void>): void {
+  let stopping = false;
+  for (const signal of ['SIGTERM', 'SIGINT']) {
+    process.on(signal, () => {
+      if (stopping) return;
+      stopping = true;
+      setTimeout(() => process.exit(1), STOP_WITHIN_MS).unref();
+      runProgram(() => stop().then(() => process.exit(0)));
+    });
+  }
+}

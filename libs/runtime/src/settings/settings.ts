@@ -1,0 +1,25 @@
+import { isIPv6 } from 'node:net';
+import { Matches } from 'class-validator';
+import { ChoiceSetting, TextSetting, UrlSetting, WholeSetting } from './read-settings.js';
+
+/** What every service reads. Each declares its own settings beside the feature that uses them. */
+export class Settings {
+  @WholeSetting(1, 65535) PORT = 8080;
+  @TextSetting() HOST = '127.0.0.1';
+
+  @Matches(/^[^/]+\/\/[^/?#@]+\/?$/, {
+    message: 'KEELY_URL must be a scheme and a host, such as https://keely.example.com',
+  })
+  @UrlSetting(['http', 'https'], { optional: true })
+  KEELY_URL?: string;
+
+  @TextSetting({ optional: true, least: 32 }) KEELY_SECRET?: string;
+  @ChoiceSetting('debug', 'info', 'warn', 'error', 'silent') LOG_LEVEL = 'info';
+  @WholeSetting(1) JOB_LEASE_SECONDS = 15;
+
+  /** The address that people and apps use, with no slash at its end. */
+  get publicUrl(): string {
+    const host = ['0.0.0.0', '::'].includes(this.HOST) ? 'localhost' : this.HOST;
+    return new URL(this.KEELY_URL ?? `http://${isIPv6(host) ? `[${host}]` : host}:${this.PORT}`).origin;
+  }
+}

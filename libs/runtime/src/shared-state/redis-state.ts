@@ -1,0 +1,53 @@
+import { Redis } from 'ioredis';
+import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
+import type { Logger } from '../log.js';
+import { toLimiter } from './limiter.js';
+import { SharedState, type Limiter } from './shared-state.js';
+
+export class RedisState extends SharedState {
+  private readonly redis: Redis;
+
+  constructor(
+    url: string,
+    private readonly prefix: string,
+    log: Logger,
+  ) {
+    super();
+    // With Redis down or stuck, a command fails fast and its caller goes on without it.
+    this.redis = new Redis(url, {
+      enableOfflineQueue: false,
+      commandTimeout: 1000,
+      maxRetriesPerRequest: 0,
+      enableAutoPipelining: true,
+    });
+    let reported = false;
+    this.redis.on('ready', () => (reported = false));
+    this.redis.on('error', (err) => {
+      if (!reported) log.warn({ err }, 'Redis is unreachable, so each replica counts for itself');
+      reported = true;
+    });
+  }
+
+  limiter(name: string, most: number, windowSeconds: number): Limiter {
+    const options = { keyPrefix: `${this.prefix}:limit:${name}`, points: most, duration: windowSeconds };
+    return toLimiter(
+      new RateLimiterRedis({ ...options, storeClient: this.redis, insuranceLimiter: new RateLimiterMemory(options) }),
+    );
+  }
+
+  async get(key: string): Promise<string | undefined> {
+    return (await this.redis.get(`${this.prefix}:cache:${key}`).catch(() => null)) ?? undefined;
+  }
+
+  async set(key: string, value: string, seconds: number): Promise<void> {
+    await this.redis.set(`${this.prefix}:cache:${key}`, value, 'EX', seconds).catch(() => null);
+  }
+
+  async delete(key: string): Promise<void> {
+    await this.redis.del(`${this.prefix}:cache:${key}`).catch(() => null);
+  }
+
+  close(): void {
+    this.redis.disconnect();
+  }
+}

@@ -1,0 +1,128 @@
+import type { DefinerFunction } from '../rules.js';
+import { SCOPE_NAMES, SCOPES } from '../scopes.js';
+import { roleOf, SERVICES, type ServiceName, type Way } from '../services.js';
+
+const list = (names: readonly string[]): string => names.map((name) => `'${name}'`).join(', ');
+const roles = (services: readonly ServiceName[], ...ways: Way[]): string[] =>
+  services.flatMap((service) => ways.map((way) => roleOf(service, way)));
+
+const OWN = list(['personal_key', 'session']);
+const CONNECTED = list(['access_token', 'scoped_key', 'run', 'preview']);
+const SWITCHED = list(SCOPE_NAMES.filter((scope) => SCOPES[scope].behindSwitch));
+const AGENT_SIDE: ServiceName[] = ['triggers-ingest', 'agent-runner'];
+
+/** The credential that this transaction was handed, if it is still good. Codes and refresh tokens open nothing. */
+const LIVE_CREDENTIAL = `FROM consent.credentials c
+    LEFT JOIN consent.grants g ON g.id = c.grant_id
+    LEFT JOIN consent.people p ON p.id = c.person_id
+    LEFT JOIN consent.apps a ON a.id = c.app_id
+    WHERE c.hash = sha256(convert_to(current_setting('keel.token', true), 'UTF8'))
+      AND c.kind NOT IN ('code', 'refresh_token')
+      AND (c.expires_at IS NULL OR c.expires_at > now())
+      AND a.suspended_at IS NULL`;
+
+function idOfCaller(name: string, column: string, kinds: string, callers: string[]): DefinerFunction {
+  const body = `RETURN (SELECT c.${column} ${LIVE_CREDENTIAL} AND c.kind IN (${kinds}));`;
+  return { name, args: '', returns: 'uuid', body, callers };
+}
+
+function idOfWorker(subject: 'person' | 'app'): DefinerFunction {
+  const body = `RETURN nullif(current_setting('keel.${subject}', true), '')::uuid;`;
+  return { name: `worker_${subject}`, args: '', returns: 'uuid', body, callers: roles(SERVICES, 'worker') };
+}
+
+/** All that the `consent` schema offers to the services. */
+export const CONSENT_FUNCTIONS: DefinerFunction[] = [
+  {
+    name: 'caller',
+    args: '',
+    returns: 'json',
+    callers: roles(SERVICES, 'caller'),
+    body: `RETURN (SELECT json_build_object(
+      'role', CASE WHEN c.kind IN (${OWN}) THEN 'person' WHEN c.kind IN (${CONNECTED}) THEN 'connection'
+        WHEN c.kind = 'api_key' THEN 'app' WHEN c.kind = 'sync_key' THEN 'sender' WHEN c.kind = 'handover' THEN 'import' END,
+      'kind', c.kind, 'credentialId', c.id, 'personId', c.person_id, 'appId', c.app_id, 'grantId', c.grant_id,
+      'subject', g.subject, 'timeZone', p.time_zone, 'audience', c.audience, 'agent', c.agent,
+      'scopes', CASE WHEN c.kind IN (${OWN}) THEN ARRAY[${list(SCOPE_NAMES)}] ELSE coalesce(g.scopes, '{}') END,
+      'journalOpen', c.kind IN (${OWN}) OR coalesce(p.journal_sharing, false))
+    ${LIVE_CREDENTIAL});`,
+  },
+  {
+    name: 'person_for',
+    args: 'scope text',
+    returns: 'uuid',
+    callers: roles(['health-data', 'journal'], 'caller'),
+    body: `RETURN (SELECT c.person_id ${LIVE_CREDENTIAL}
+      AND (c.kind IN (${OWN})
+        OR (c.kind IN (${CONNECTED}) AND scope = ANY (g.scopes) AND (p.journal_sharing OR scope NOT IN (${SWITCHED})))));`,
+  },
+  idOfCaller('own_person', 'person_id', OWN, roles(['gateway', 'health-data', 'journal'], 'caller')),
+  idOfCaller('sending_person', 'person_id', `${OWN}, 'sync_key'`, roles(['health-data'], 'caller')),
+  idOfCaller('importing_person', 'person_id', `'handover'`, roles(['journal'], 'caller')),
+  idOfCaller('own_app', 'app_id', `'api_key'`, roles(['gateway', ...AGENT_SIDE], 'caller')),
+  idOfCaller('acting_app', 'app_id', CONNECTED, roles(['journal'], 'caller')),
+  idOfWorker('person'),
+  idOfWorker('app'),
+  {
+    // Null once the person is deleted.
+    name: 'person_zone',
+    args: 'person uuid',
+    returns: 'text',
+    callers: roles(SERVICES, 'worker'),
+    body: 'RETURN (SELECT time_zone FROM consent.people WHERE id = person);',
+  },
+  {
+    name: 'app_exists',
+    args: 'app uuid',
+    returns: 'boolean',
+    callers: roles(['gateway', ...AGENT_SIDE], 'worker', 'system'),
+    body: 'RETURN EXISTS (SELECT FROM consent.apps WHERE id = app);',
+  },
+  {
+    // An app's connections, a person's, or one of an app's by the id that the app knows. Null arguments match all.
+    name: 'connections',
+    args: 'of_app uuid, of_person uuid, of_subject uuid',
+    returns:
+      'TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)',
+    callers: roles(AGENT_SIDE, 'worker', 'system'),
+    body: `RETURN QUERY EXECUTE 'SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
+      WHERE a.suspended_at IS NULL AND coalesce($1, $2) IS NOT NULL
+        AND ($1 IS NULL OR g.app_id = $1) AND ($2 IS NULL OR g.person_id = $2) AND ($3 IS NULL OR g.subject = $3)'
+    USING of_app, of_person, of_subject;`,
+  },
+  {
+    // Those of \`used\` that the grant no longer opens: all of them, if it is gone.
+    name: 'withdrawn',
+    args: 'of_grant uuid, used text[]',
+    returns: 'text[]',
+    callers: roles(['agent-runner'], 'caller', 'worker'),
+    body: `RETURN ARRAY(SELECT scope FROM unnest(used) scope WHERE NOT EXISTS (
+      SELECT FROM consent.grants g JOIN consent.people p ON p.id = g.person_id
+      WHERE g.id = of_grant AND scope = ANY (g.scopes) AND (p.journal_sharing OR scope NOT IN (${SWITCHED}))));`,
+  },
+  {
+    // False if the grant is gone, or is not with the app that \`forApp\` named.
+    name: 'mint_run_token',
+    args: 'token_hash bytea, of_grant uuid, agent_name text, seconds integer',
+    returns: 'boolean',
+    writes: true,
+    callers: roles(['agent-runner'], 'worker'),
+    body: `INSERT INTO consent.credentials (hash, kind, person_id, app_id, grant_id, agent, expires_at)
+    SELECT token_hash, 'run', g.person_id, g.app_id, g.id, agent_name, now() + least(seconds, 3600) * interval '1 second'
+    FROM consent.grants g WHERE g.id = of_grant AND g.app_id = consent.worker_app() FOR KEY SHARE;
+    RETURN FOUND;`,
+  },
+  {
+    // For the person that \`forPerson\` named. It adds an import's journal rows and opens nothing else.
+    name: 'mint_handover_token',
+    args: 'token_hash bytea',
+    returns: 'boolean',
+    writes: true,
+    callers: roles(['health-data'], 'worker'),
+    body: `INSERT INTO consent.credentials (hash, kind, person_id, expires_at)
+    SELECT token_hash, 'handover', p.id, now() + interval '10 minutes'
+    FROM consent.people p WHERE p.id = consent.worker_person() FOR KEY SHARE;
+    RETURN FOUND;`,
+  },
+];

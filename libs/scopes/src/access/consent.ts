@@ -1,0 +1,20 @@
+import { ALL, allow, ownApp, ownPerson, type SchemaAccess } from '../rules.js';
+import { CONSENT_FUNCTIONS } from './consent-functions.js';
+
+export const CONSENT_ACCESS: SchemaAccess = {
+  name: 'consent',
+  service: 'gateway',
+  functions: CONSENT_FUNCTIONS,
+  tables: [
+    {
+      name: 'people',
+      rules: [allow('caller', ['SELECT', 'UPDATE', 'DELETE'], ownPerson('id')), allow('system', ALL)],
+    },
+    { name: 'apps', rules: [allow('caller', ALL, ownPerson('owner_id')), allow('system', ALL)] },
+    {
+      name: 'grants',
+      rules: [allow('caller', ALL, ownPerson()), allow('caller', ['SELECT'], ownApp()), allow('system', ALL)],
+    },
+    { name: 'credentials', rules: [allow('caller', ALL, ownPerson()), allow('system', ALL)] },
+  ],
+};

@@ -1,0 +1,15 @@
+import { ALL, allow, equalsText, openedBy, workerPerson, type Rule, type Table } from '../rules.js';
+import { scopeOfFeedKind, type FeedKind } from '../scopes.js';
+
+/** A service's change feed. Each kind's rows open with that kind's scope, so positions tell nothing of other kinds. */
+export function feedTables(kinds: FeedKind[], writers: Rule[] = []): Table[] {
+  const rules = [
+    ...kinds.map((kind) => allow('caller', ['SELECT'], openedBy(scopeOfFeedKind(kind)), equalsText('kind', kind))),
+    allow('worker', ALL, workerPerson()),
+    ...writers,
+  ];
+  return [
+    { name: 'feed', columns: ['person_id', 'kind', 'record_id', 'position', 'deleted'], rules },
+    { name: 'feed_heads', columns: ['person_id', 'kind', 'position'], rules },
+  ];
+}

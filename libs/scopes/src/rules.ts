@@ -1,0 +1,81 @@
+import type { Scope } from './scopes.js';
+import type { ServiceName, Way } from './services.js';
+
+export type Command = 'SELECT' | 'INSERT' | 'UPDATE' | 'DELETE';
+export const ALL: Command[] = ['SELECT', 'INSERT', 'UPDATE', 'DELETE'];
+
+/** `sql` is spelt as PostgreSQL prints it back, so the live catalog can be compared with it to the letter. */
+export interface Condition {
+  sql: string;
+  scope?: Scope;
+}
+
+/** Lets one role run some commands on the rows that meet every condition. Rules for one command add up. */
+export interface Rule {
+  way: Way;
+  commands: Command[];
+  where: Condition[];
+}
+
+export interface Table {
+  name: string;
+  /** Required where a scope opens the table, so that a new column cannot slip under an old promise. */
+  columns?: string[];
+  rules: Rule[];
+}
+
+/** A PL/pgSQL function that runs as its owner. */
+export interface DefinerFunction {
+  name: string;
+  /** As `pg_get_function_identity_arguments` prints them. */
+  args: string;
+  returns: string;
+  writes?: boolean;
+  body: string;
+  /** The roles that may call it. */
+  callers: string[];
+}
+
+export interface SchemaAccess {
+  name: string;
+  service: ServiceName;
+  tables: Table[];
+  functions: DefinerFunction[];
+}
+
+export function allow(way: Way, commands: Command[], ...where: Condition[]): Rule {
+  return { way, commands, where };
+}
+
+/** Wrapped in a sub-select, the function runs once for the statement and the column's index is used. */
+export function equalsCall(column: string, name: string, args = ''): Condition {
+  return { sql: `(${column} = ( SELECT consent.${name}(${args}) AS ${name}))` };
+}
+
+export function equalsText(column: string, value: string): Condition {
+  return { sql: `(${column} = '${value}'::text)` };
+}
+
+export function isNull(column: string): Condition {
+  return { sql: `(${column} IS NULL)` };
+}
+
+/** Rows of the person whose token this is, if it is their own or its grant holds `scope` now. */
+export function openedBy(scope: Scope, column = 'person_id'): Condition {
+  return { ...equalsCall(column, 'person_for', `'${scope}'::text`), scope };
+}
+
+/** Rows of the person, to their own key or sign-in only. */
+export const ownPerson = (column = 'person_id'): Condition => equalsCall(column, 'own_person');
+/** Rows of the person, to their own key, their sign-in or a key that only sends data. */
+export const sendingPerson = (column = 'person_id'): Condition => equalsCall(column, 'sending_person');
+/** Rows of the person whose import is handing its journal rows over. */
+export const importingPerson = (column = 'person_id'): Condition => equalsCall(column, 'importing_person');
+/** Rows of the app, to its API key only. */
+export const ownApp = (column = 'app_id'): Condition => equalsCall(column, 'own_app');
+/** Rows of the app that is acting under a person's grant. */
+export const actingApp = (column = 'app_id'): Condition => equalsCall(column, 'acting_app');
+/** Rows of the one person that `forPerson` named. */
+export const workerPerson = (column = 'person_id'): Condition => equalsCall(column, 'worker_person');
+/** Rows of the one app that `forApp` named. */
+export const workerApp = (column = 'app_id'): Condition => equalsCall(column, 'worker_app');

@@ -1,0 +1,110 @@
+export const SCOPE_NAMES = ['profile', 'nights', 'days', 'workouts', 'journal', 'journal:write'] as const;
+export type Scope = (typeof SCOPE_NAMES)[number];
+
+export const FEED_KINDS = ['nights', 'days', 'workouts', 'journal_entries', 'journal_tags'] as const;
+export type FeedKind = (typeof FEED_KINDS)[number];
+
+export interface ScopeDefinition {
+  /** The line on the consent page. */
+  label: string;
+  /** The page's promise. It names everything that the scope opens. */
+  description: string;
+  /** Ends the sentence "This person hasn’t allowed your app to …". */
+  action: string;
+  ticked: boolean;
+  requires: Scope | null;
+  /** Whether the person's journal switch must be on as well. */
+  behindSwitch: boolean;
+  feedKinds: FeedKind[];
+}
+
+/** The tables that each scope opens follow from the rules in `access/`: see `tablesOpenedBy`. */
+export const SCOPES: Record<Scope, ScopeDefinition> = {
+  profile: {
+    label: 'Who you are',
+    description:
+      'Birth year, sex, height and weight, your sleep goal and max heart rate, and your band’s name, firmware and last sync.',
+    action: 'read their profile',
+    ticked: false,
+    requires: null,
+    behindSwitch: false,
+    feedKinds: [],
+  },
+  nights: {
+    label: 'Mornings: Recovery and sleep',
+    description:
+      'For every morning: Recovery and what moved it, the maker’s own score, HRV, resting heart rate, breathing rate, skin temperature, and sleep with its times, stages, need and regularity. Also your normals, and which maker measured each night.',
+    action: 'read their nights',
+    ticked: true,
+    requires: null,
+    behindSwitch: false,
+    feedKinds: ['nights'],
+  },
+  days: {
+    label: 'Days: Load and stress',
+    description:
+      'For every day: Load and its target, the maker’s own score, time in heart-rate zones, steps, naps, and stress by day, by night and in moments.',
+    action: 'read their days',
+    ticked: true,
+    requires: null,
+    behindSwitch: false,
+    feedKinds: ['days'],
+  },
+  workouts: {
+    label: 'Workouts',
+    description:
+      'For every workout or activity: its sport, times, distance, Load, heart rate and zones, the maker’s own score, and which maker recorded it.',
+    action: 'read their workouts',
+    ticked: true,
+    requires: null,
+    behindSwitch: false,
+    feedKinds: ['workouts'],
+  },
+  journal: {
+    label: 'Read your journal',
+    description:
+      'Your entries and tags, and whether you or an app added each. This works only while you share your journal, under Journal › Assistants.',
+    action: 'read their journal',
+    ticked: false,
+    requires: null,
+    behindSwitch: true,
+    feedKinds: ['journal_entries', 'journal_tags'],
+  },
+  'journal:write': {
+    label: 'Add to your journal',
+    description: 'It can add entries and tags at your request, and delete only those that it added.',
+    action: 'add to their journal',
+    ticked: false,
+    requires: 'journal',
+    behindSwitch: true,
+    feedKinds: [],
+  },
+};
+
+export function isScope(name: unknown): name is Scope {
+  return SCOPE_NAMES.includes(name as Scope);
+}
+
+/** The known scopes among `names`, once each, in the table's order. */
+export function inScopeOrder(names: readonly string[]): Scope[] {
+  return SCOPE_NAMES.filter((scope) => names.includes(scope));
+}
+
+/** Drops each scope whose prerequisite is missing. */
+export function withPrerequisitesMet(scopes: readonly Scope[]): Scope[] {
+  return inScopeOrder(scopes).filter((scope) => {
+    const { requires } = SCOPES[scope];
+    return requires === null || scopes.includes(requires);
+  });
+}
+
+/** Every set of scopes that a grant can hold, the empty one included. */
+export function validScopeSets(): Scope[][] {
+  return SCOPE_NAMES.reduce<Scope[][]>((sets, scope) => sets.flatMap((set) => [set, [...set, scope]]), [[]]).filter(
+    (set) => withPrerequisitesMet(set).length === set.length,
+  );
+}
+
+export function scopeOfFeedKind(kind: FeedKind): Scope {
+  return SCOPE_NAMES.find((scope) => SCOPES[scope].feedKinds.includes(kind))!;
+}

@@ -1,0 +1,24 @@
+export const SERVICES = ['gateway', 'health-data', 'journal', 'triggers-ingest', 'agent-runner'] as const;
+export type ServiceName = (typeof SERVICES)[number];
+
+/** Each service's own schema. The gateway also owns `consent`. */
+export const SCHEMA_OF: Record<ServiceName, string> = {
+  gateway: 'gateway',
+  'health-data': 'health',
+  journal: 'journal',
+  'triggers-ingest': 'triggers',
+  'agent-runner': 'runner',
+};
+
+/**
+ * The ways into a service's tables, each a database role. The service logs in as `caller`, which sees what a bearer
+ * token opens. It may switch to `worker` (one person or app) or `system` (never a health or journal row), but
+ * inherits from neither.
+ */
+export const RUNTIME_WAYS = ['caller', 'worker', 'system'] as const;
+export type Way = (typeof RUNTIME_WAYS)[number];
+
+export function roleOf(service: ServiceName, way: Way | 'owner'): string {
+  const login = `keely_${service.replace('-', '_')}`;
+  return way === 'caller' ? login : `${login}_${way}`;
+}

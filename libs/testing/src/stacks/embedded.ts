@@ -1,0 +1,44 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { built, OwnKeely } from './keely.js';
+import { answersReady, freePort, Program, type Env } from './program.js';
+
+export class EmbeddedKeely extends OwnKeely {
+  private constructor(
+    private readonly folder: string,
+    readonly program: Program,
+    url: string,
+  ) {
+    super({ url, logFile: join(folder, 'log'), operatorEnv: { KEELY_DATA_DIR: join(folder, 'data') } });
+  }
+
+  static async start(env: Env, command = [process.execPath, built('keely'), 'start']): Promise<EmbeddedKeely> {
+    const folder = mkdtempSync(join(tmpdir(), 'keely-test-'));
+    const port = await freePort();
+    const url = `http://127.0.0.1:${port}`;
+    const settings = { PORT: String(port), KEELY_DATA_DIR: join(folder, 'data'), ...env };
+    const keely = new EmbeddedKeely(
+      folder,
+      new Program(command, settings, join(folder, 'log'), answersReady(url)),
+      url,
+    );
+    await keely.program.start();
+    return keely;
+  }
+
+  crash(): Promise<void> {
+    return this.program.kill();
+  }
+
+  async restart(env: Env = {}): Promise<void> {
+    await this.program.kill('SIGTERM');
+    Object.assign(this.program.env, env);
+    await this.program.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.program.kill();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}

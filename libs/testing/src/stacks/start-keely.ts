@@ -1,0 +1,26 @@
+import { EmbeddedKeely } from './embedded.js';
+import { Keely, type OwnKeely } from './keely.js';
+import type { Env } from './program.js';
+
+/** Tests make many accounts and requests from one address. */
+const TEST_SETTINGS: Env = {
+  KEELY_SIGNUP: 'open',
+  API_RATE_LIMIT_PER_MINUTE: '1000000',
+  HOOK_RATE_LIMIT_PER_MINUTE: '1000000',
+};
+
+/** Starts a Keely of the kind under test. It costs seconds, so use `sharedKeely` unless the test kills it or needs settings. */
+export function startKeely(env: Env = {}): Promise<OwnKeely> {
+  return EmbeddedKeely.start({ ...TEST_SETTINGS, ...env });
+}
+
+export function shareKeely({ address }: Keely): Env {
+  return { KEELY_TEST_SHARED: JSON.stringify(address) };
+}
+
+/** The Keely that the whole suite shares. Tests keep apart by making their own people and apps. */
+export function sharedKeely(): Keely {
+  const address = process.env.KEELY_TEST_SHARED;
+  if (!address) throw new Error('This test needs a server. Run it with `npm test -- <file>`.');
+  return new Keely(JSON.parse(address));
+}
