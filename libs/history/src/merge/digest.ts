@@ -92,5 +92,5 @@ export function digestDate(date: string, records: readonly HealthRecord[], setti
     still: still && { start: bounds.start, minutes: Buffer.from(still).toString('base64') },
   };
   const hasEvents = digest.night !== null || digest.naps.length > 0 || digest.workouts.length > 0;
-  return hasEvents || digest.reported || digest.steps !== null || digest.load !== null ? digest : null;
+  return hasEvents || digest.reported || (digest.steps ?? digest.load ?? digest.still) !== null ? digest : null;
 }

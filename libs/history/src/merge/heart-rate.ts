@@ -1,5 +1,5 @@
 import type { Bout } from '@keely/scores';
-import { duration, MINUTE, SECOND, utcMidnight, type Interval } from '../calendar.js';
+import { DAY, duration, MINUTE, SECOND, utcMidnight, type Interval } from '../calendar.js';
 import type { Series } from './samples.js';
 
 const LOWEST_BPM = 25;
@@ -42,9 +42,9 @@ export class HeartRate {
       const part = this.bpm.slice(this.index(interval.start), this.index(interval.end));
       const position = (instant: number): number => Math.max(0, this.index(instant) - this.index(interval.start));
       for (const { start, end } of except) part.fill(0, position(start), position(end));
-      for (const bpm of part) seconds[bpm] = (seconds[bpm] ?? 0) + 1;
+      for (const bpm of part) if (bpm) seconds[bpm] = (seconds[bpm] ?? 0) + 1;
     }
-    return [...seconds.entries()].flatMap(([bpm, count]): Bout[] => (bpm && count ? [[bpm, count / 60]] : []));
+    return [...seconds.entries()].flatMap(([bpm, count]): Bout[] => (count ? [[bpm, count / 60]] : []));
   }
 
   countReadings({ start, end }: Interval): number {
@@ -54,14 +54,15 @@ export class HeartRate {
   /** The mean of each minute, or 0. A minute between two that are close enough repeats the earlier one. */
   byMinute(interval: Interval): Uint8Array {
     const minutes = new Uint8Array(Math.ceil(duration(interval) / MINUTE));
+    const origin = this.index(interval.start);
     let last = -Infinity;
     for (let minute = 0; minute < minutes.length; minute++) {
-      const first = this.index(interval.start + minute * MINUTE);
-      let [total, count] = [0, 0];
-      for (let second = first; second < first + 60; second++) {
-        const bpm = this.bpm[second] ?? 0;
-        total += bpm;
-        count += Math.sign(bpm);
+      const first = origin + minute * 60;
+      let total = 0;
+      let count = 0;
+      for (let second = first; second < first + 60 && second < this.bpm.length; second++) {
+        total += this.bpm[second] ?? 0;
+        if (this.bpm[second]) count++;
       }
       if (count === 0) continue;
       minutes[minute] = Math.round(total / count);
@@ -80,6 +81,7 @@ export class HeartRate {
     const readings = new Uint8Array(this.bpm.length);
     for (const { date, at, values } of packs) {
       const shift = utcMidnight(date) - this.start;
+      if (shift + DAY <= 0 || shift >= readings.length * SECOND) continue;
       for (let i = 0; i < at.length; i++) {
         const second = Math.floor((shift + (at[i] ?? 0)) / SECOND);
         if (second < 0 || second >= readings.length) continue;
@@ -95,9 +97,9 @@ export class HeartRate {
     for (let second = 0; second < readings.length; second++) if (readings[second]) seconds.push(second);
     seconds.forEach((second, i) => {
       const end = second + cover(second - (seconds[i - 1] ?? -Infinity), (seconds[i + 1] ?? Infinity) - second);
-      for (let covered = second; covered < Math.min(end, readings.length); covered++) {
+      for (let covered = second; covered < end; covered++) {
         this.bpm[covered] = readings[second] ?? 0;
-        this.read[covered] = Number(covered === second);
+        this.read[covered] = covered === second ? 1 : 0;
       }
     });
   }

@@ -36,8 +36,11 @@ function disjoint(samples: Sample[]): Sample[] {
 
 /** A day's steps from samples. `series` has the winning writer first; the others only add what it did not see. */
 export function countSteps(series: readonly Series[], day: Interval): CountedSteps | null {
-  if (series.length === 0) return null;
   const window = { start: day.start - MARGIN, end: day.end + MARGIN };
+  const writers = series
+    .map((writer) => ({ source: writer.source, samples: disjoint(samplesWithin(writer, window)) }))
+    .filter(({ samples }) => samples.length > 0);
+  if (writers.length === 0) return null;
   const perSecond = new Float64Array(duration(window) / SECOND);
   const during = (start: number, length: number, steps = perSecond): Float64Array => {
     const first = Math.floor((start - window.start) / SECOND);
@@ -46,11 +49,11 @@ export function countSteps(series: readonly Series[], day: Interval): CountedSte
 
   let total = 0;
   let source: Source | undefined;
-  for (const writer of series) {
+  for (const writer of writers) {
     const byBetterWriters = perSecond.slice();
-    for (const { at, length, value } of disjoint(samplesWithin(writer, window))) {
+    for (const { at, length, value } of writer.samples) {
       const seen = during(at, length, byBetterWriters);
-      const free = seen.reduce((count, steps) => count + Number(steps === 0), 0);
+      const free = seen.reduce((count, steps) => count + (steps === 0 ? 1 : 0), 0);
       // No more than its share of the unseen time, and no more than it counted beyond the others.
       const added = Math.min((value * free) / seen.length, value - seen.reduce((all, steps) => all + steps, 0));
       if (!(added > 0)) continue;
