@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 const layers = {
   scopes: [],
-  pure: ['scopes', 'pure'],
+  pure: ['scopes', 'pure', 'testing'],
   platform: ['scopes', 'pure', 'platform', 'testing'],
   service: ['scopes', 'pure', 'platform', 'testing'],
   assembly: ['scopes', 'pure', 'platform', 'service', 'testing'],

@@ -69,6 +69,7 @@ export class ExportReader implements TagHandler {
   private readonly home: OffsetAt;
   private readonly ready: HealthRecord[] = [];
   private entry: Entry | null = null;
+  private run: { type: string; quantity?: Quantity } = { type: '' };
   private exportDate = UNDATED;
   private me: Pick<ProfileRecord, 'birthYear' | 'sex'> | null = null;
 
@@ -116,7 +117,9 @@ export class ExportReader implements TagHandler {
 
   private openRecord(tag: Tag): void {
     const type = tag.attribute('type') ?? '';
-    const quantity = QUANTITIES.get(type);
+    // Records come in long runs of one type, and comparing is quicker than looking up.
+    if (type !== this.run.type) this.run = { type, quantity: QUANTITIES.get(type) };
+    const { quantity } = this.run;
     if (!quantity && type !== SLEEP) return this.skips.add(UNUSED, () => this.where(tag.line()));
     const span = this.spanOf(type, tag);
     if (!span) return;

@@ -24,6 +24,8 @@ export interface Reading {
   end: number;
   value: number;
   unit: string;
+  /** The value is a mean over the whole span, rather than a reading taken at its start. */
+  isMean?: boolean;
 }
 
 type Rival = Pick<Reading, 'start' | 'end' | 'value'>;
@@ -97,7 +99,7 @@ export class HealthKitCollector {
       case 'weight':
         return isPlausibleWeight(value) && this.keepBody(quantity, reading, { weightKg: rounded(value) }, offsetAt);
       default:
-        return this.packer.addSample(device, quantity, start, value);
+        return this.packer.addSample(device, quantity, start, value, reading.isMean ? end : start);
     }
   }
 

@@ -39,7 +39,9 @@ export interface TagHandler {
 export class XmlScanner implements Tag {
   /** One character for each byte, so that nothing is decoded until it is wanted. */
   private text = '';
-  private rest: Buffer = Buffer.alloc(0);
+  /** Begins with the unfinished tag of the last chunk. It is reused, as allocating costs more than copying. */
+  private buffer = Buffer.alloc(0);
+  private unfinished = 0;
   private readonly elements: string[] = [];
   private rootSeen = false;
   /** Four positions for each attribute: the start and end of its name, then of its value. */
@@ -54,7 +56,10 @@ export class XmlScanner implements Tag {
   constructor(private readonly handler: TagHandler) {}
 
   write(chunk: Buffer): void {
-    const bytes = this.rest.length > 0 ? Buffer.concat([this.rest, chunk]) : chunk;
+    const length = this.unfinished + chunk.length;
+    if (length > this.buffer.length) this.buffer = Buffer.concat([this.buffer], length * 2);
+    chunk.copy(this.buffer, this.unfinished);
+    const bytes = this.buffer.subarray(0, length);
     const text = (this.text = bytes.toString('latin1'));
     this.linesCountedTo = 0;
     let start = text.indexOf('<');
@@ -69,11 +74,11 @@ export class XmlScanner implements Tag {
     }
     this.tagStart = start === -1 ? bytes.length : start;
     this.line();
-    this.rest = bytes.subarray(this.tagStart);
+    this.unfinished = bytes.copy(this.buffer, 0, this.tagStart);
   }
 
   end(): void {
-    if (this.rest.length === 0 && this.rootSeen && this.elements.length === 0) return;
+    if (this.unfinished === 0 && this.rootSeen && this.elements.length === 0) return;
     this.tagStart = this.text.length;
     this.fail('the file is cut off here. Export it again, and let the copy finish');
   }

@@ -1,7 +1,7 @@
 import type { SleepRecord, SleepStage } from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { sleepOf } from '../rows/records.js';
-import { LeftOut, spanBetween, type Row } from '../rows/row.js';
+import { spanBetween, type Row } from '../rows/row.js';
 import { MINUTE, type Moment } from '../rows/times.js';
 import { fromWallClock } from '../rows/zones.js';
 import type { Coverage } from './coverage.js';
@@ -16,7 +16,7 @@ interface Gathered {
 }
 
 const MAX_SLEEPS = 50_000;
-const MAX_PIECES = 2_000_000;
+const MAX_PIECES = 1_000_000;
 
 /** Joins `UserSleeps` to `UserSleepStages`. Their ids are too long for a number, so they stay text. */
 export class GoogleSleeps {
@@ -26,7 +26,7 @@ export class GoogleSleeps {
   constructor(private readonly coverage: Coverage) {}
 
   addSleep(row: Row, timeZone: string): void {
-    if (this.byId.size >= MAX_SLEEPS) throw new LeftOut(`the export is over the limit of ${MAX_SLEEPS} sleeps`);
+    row.checkLimit(this.byId.size, MAX_SLEEPS, 'sleeps');
     const span = spanBetween(momentOf(row, 'start', timeZone), momentOf(row, 'end', timeZone));
     const sleep = sleepOf('fitbit', span, {
       main: null,
@@ -50,7 +50,7 @@ export class GoogleSleeps {
   addStage(row: Row): void {
     const owner = this.byId.get(row.text('sleep_id') ?? '');
     if (!owner) return void this.coverage.silenced++;
-    if (++this.pieces > MAX_PIECES) throw new LeftOut(`the export is over the limit of ${MAX_PIECES} sleep stages`);
+    row.checkLimit(++this.pieces, MAX_PIECES, 'sleep stages');
     const stage = stageNamed(row.text('sleep_stage_type'));
     const at = (field: string): number => row.moment(field, 0).at + owner.shift;
     if (stage) owner.pieces.push([at('sleep_stage_start'), at('sleep_stage_end'), stage]);

@@ -1,8 +1,8 @@
 import type { DayRecord, SourceRecord } from '@keely/history';
 import { stepDays } from '../rows/records.js';
-import { DAY, localDate, MINUTE } from '../rows/times.js';
-import { inZone } from '../rows/zones.js';
+import { DAY, MINUTE } from '../rows/times.js';
 import type { SamplePacker } from '../sample-packer.js';
+import { dateAt, offsetsIn } from '../zone-offsets.js';
 
 const MINUTES_A_DAY = DAY / MINUTE;
 const WAITING_MINUTES = 20 * MINUTES_A_DAY;
@@ -32,14 +32,12 @@ export class StepMinutes {
 
   /** The totals as Fitbit showed them, from midnight to midnight in the profile's zone. */
   totals(timeZone: string): DayRecord[] {
+    const offsetAt = offsetsIn(timeZone);
     const totals = new Map<string, number>();
     for (const [day, minutes] of this.days) {
-      const { offsetMin } = inZone(day, timeZone);
-      const isSteady = offsetMin === inZone(day + DAY, timeZone).offsetMin;
       minutes.forEach((steps, minute) => {
         if (steps === 0) return;
-        const at = day + minute * MINUTE;
-        const date = localDate(isSteady ? { at, offsetMin } : inZone(at, timeZone));
+        const date = dateAt(day + minute * MINUTE, offsetAt);
         totals.set(date, (totals.get(date) ?? 0) + steps);
       });
     }

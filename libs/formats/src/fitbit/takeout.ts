@@ -20,6 +20,7 @@ const MORNING_RANGES = {
 } satisfies Record<string, Range>;
 type Vital = keyof typeof MORNING_RANGES;
 
+const MAX_SESSIONS = 200_000;
 const STEPS_A_MINUTE: Range = { min: 0, max: 1000, whole: true };
 const SEXES = new Map<string, ProfileRecord['sex']>([
   ['female', 'female'],
@@ -46,6 +47,7 @@ export class Takeout {
 
   read(kind: Exclude<Kind, 'sleep_score'>, row: Row): SourceRecord[] {
     const second = kind.startsWith('google_');
+    row.checkLimit(this.seen.size, MAX_SESSIONS, 'sleeps and exercises');
     switch (kind) {
       case 'sleep':
         return this.once(readSleep(row, this.zone), 'sleep', second);

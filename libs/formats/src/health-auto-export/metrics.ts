@@ -1,15 +1,13 @@
-import type { DayRecord } from '@keely/history';
 import { IMPLAUSIBLE, type Quantity, UNKNOWN_UNIT } from '../apple/healthkit-collector.js';
 import { convert } from '../apple/units.js';
-import { measuredMorning } from '../measured-records.js';
+import { dayOf } from '../rows/records.js';
 import { DAY, HOUR, localDate, MINUTE, type Moment } from '../rows/times.js';
 import { isPlausible, isPlausibleSpan } from '../sample-packer.js';
 import type { JsonNode } from './json-node.js';
 import type { Post } from './post.js';
 import { readSleep } from './sleep.js';
 
-/** The app adds up all of a person's devices, and which it names can change from one post to the next. */
-const TOTALS = { source: 'apple', device: 'Health Auto Export' } as const;
+const REGROUP = 'set the time grouping to minutes';
 
 const METRICS = new Map<string, { quantity: Quantity; usualUnit?: string }>([
   ['heart_rate', { quantity: 'heart_rate', usualUnit: 'count/min' }],
@@ -50,8 +48,8 @@ export function readMetric(metric: JsonNode, post: Post): void {
     });
 
   const group = groupOf(points);
-  if (group === DAY && ['steps', 'heart_rate'].includes(quantity) && isWeekly(points)) {
-    return post.report(metric, name, 'is grouped by week or longer: set the time grouping to minutes');
+  if (group === DAY && quantity === 'steps' && isWeekly(points)) {
+    return post.report(metric, name, `is grouped by week or longer: ${REGROUP}`);
   }
   const lastStart = points.reduce((last, { at }) => Math.max(last, at), 0);
   const areTotals = quantity === 'steps' && (group > 0 || points.some(isShared));
@@ -86,38 +84,44 @@ function isShared({ node, value, end }: Point): boolean {
 
 function keepReading(quantity: Quantity, point: Point, totalOverMs: number | null, post: Post): string | null {
   const { at: start, offsetMin, value, unit, node } = point;
-  const device = totalOverMs ? TOTALS.device : post.deviceOf(node);
+  const device = totalOverMs ? groupedDevice(totalOverMs) : post.deviceOf(node);
   // A night's temperature is stamped with the time of falling asleep, and belongs to the morning after.
   const end = point.end ?? start + (quantity === 'wrist_temperature' ? 8 * HOUR : (totalOverMs ?? 0));
   return post.collector.addReading(quantity, { device, start, end, value, unit }, () => offsetMin);
 }
 
 function keepDaily(quantity: Quantity, point: Point, open: boolean, post: Post): string | null {
-  if (quantity === 'wrist_temperature')
-    return 'is grouped by day, which hides its night: set the time grouping to minutes';
-  if (quantity === 'resting_hr' || quantity === 'height' || quantity === 'weight') {
-    return keepReading(quantity, point, null, post);
+  const { at: start, offsetMin, value, unit } = point;
+  switch (quantity) {
+    case 'steps':
+      return keepDailySteps(point, open, post);
+    case 'hrv_sdnn':
+    case 'breathing_rate': {
+      // Spread over the morning, a day's mean stands in for the night that ended then, unless that has readings.
+      const mean = { device: groupedDevice(DAY), start, end: start + 12 * HOUR, value, unit, isMean: true };
+      return post.collector.addReading(quantity, mean, () => offsetMin);
+    }
+    case 'heart_rate':
+    case 'wrist_temperature':
+      return `is grouped by day, which hides when it was measured: ${REGROUP}`;
+    default:
+      return keepReading(quantity, point, null, post);
   }
-  const dimension = quantity === 'steps' ? 'count' : quantity === 'hrv_sdnn' ? 'ms' : 'per_minute';
-  const value = convert(point.value, point.unit, dimension);
-  if (value === null) return UNKNOWN_UNIT;
-  if (!isPlausible(quantity, value) || !isPlausibleSpan(point.at, point.at)) return IMPLAUSIBLE;
+}
 
-  const date = localDate(point);
-  const day: DayRecord = {
-    kind: 'day',
-    ...TOTALS,
-    date,
-    open,
-    steps: null,
-    sourceLoad: null,
-    avgHr: null,
-    maxHr: null,
-  };
-  if (quantity === 'hrv_sdnn') post.records.push(measuredMorning(TOTALS, date, { hrvMs: value, hrvMethod: 'sdnn' }));
-  else if (quantity === 'breathing_rate') post.records.push(measuredMorning(TOTALS, date, { breathingRate: value }));
-  else if (quantity === 'heart_rate')
-    return 'is grouped by day, which says too little: set the time grouping to minutes';
-  else if (value > 0) post.records.push({ ...day, steps: Math.round(value) });
+function keepDailySteps(point: Point, open: boolean, post: Post): string | null {
+  const count = convert(point.value, point.unit, 'count');
+  if (count === null) return UNKNOWN_UNIT;
+  if (!isPlausible('steps', count) || !isPlausibleSpan(point.at, point.at)) return IMPLAUSIBLE;
+  const figures = { steps: Math.round(count) || null };
+  post.records.push(...dayOf('apple', localDate(point), open, figures));
   return null;
+}
+
+/**
+ * The app adds up all of a person's devices, and which it names can change between posts. Each grouping is one device
+ * of its own, and they sort finest first: a lone minute on the hour, taken for an hour, then hides no other minutes.
+ */
+function groupedDevice(lengthMs: number): string {
+  return `Health Auto Export ${String(lengthMs / 1000).padStart(5, '0')} s`;
 }

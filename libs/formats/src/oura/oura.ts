@@ -32,9 +32,8 @@ export const oura: Format = {
     const samples = new SamplePacker('oura');
     const steps = new Map<string, number>();
     const readSteps = (row: Row<Field>): [] => {
-      // A ring that lay in a drawer reports 0.
-      const count = row.number('steps', RANGES.steps);
-      if (count) steps.set(row.date('day'), Math.max(Math.round(count), steps.get(row.date('day')) ?? 0));
+      const count = row.number('steps', RANGES.steps) ?? 0;
+      if (row.has('steps')) steps.set(row.date('day'), Math.max(Math.round(count), steps.get(row.date('day')) ?? 0));
       return [];
     };
     const readHeartRate = (row: Row<Field>): SourceRecord[] => {

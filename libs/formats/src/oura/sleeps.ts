@@ -96,9 +96,11 @@ function readSeries(row: Row<Field>, field: Field, measure: Measure, sleep: Span
   const interval = series.number('interval', RANGES.seconds);
   if (!interval) return;
   const start = series.isEmpty('timestamp') ? sleep.start : series.moment('timestamp', sleep.startOffsetMin).at;
-  for (const [index, value] of items.entries()) {
+  const range = measure === 'heart_rate' ? RANGES.heartRate : RANGES.hrv;
+  for (const [index, item] of items.entries()) {
+    const value = row.nested({ [measure]: item }).number(measure, range);
     const at = start + index * interval * 1000;
-    if (typeof value === 'number' && at <= sleep.end) samples.addSample(null, measure, at, value);
+    if (value && at <= sleep.end) samples.addSample(null, measure, at, value);
   }
 }
 

@@ -7,18 +7,31 @@ type Item = Record<string, unknown>;
 const PEEK_BYTES = 512;
 
 /** The first item of a JSON list, by which its kind is told. Later faults are left for reading to report. */
-export function firstItem({ head }: InputFile): Item | null {
+export function firstItem(file: InputFile): Item | null {
+  const item = peek(file);
+  return isItem(item) && !(item instanceof SyntaxError) ? item : null;
+}
+
+/** Why a file that starts like JSON breaks before its kind can be told. */
+export function earlyJsonFault(file: InputFile): string | null {
+  const item = peek(file);
+  return item instanceof SyntaxError ? `broken JSON (${item.message})` : null;
+}
+
+function peek({ head, size }: InputFile): unknown {
   if (!/^\s*[[{]/.test(head.toString('utf8', 0, PEEK_BYTES))) return null;
   const splitter = new ListSplitter();
   try {
     for (let from = 0; from < head.length; from += PEEK_BYTES) {
       const [item] = splitter.push(head.subarray(from, from + PEEK_BYTES));
-      if (item !== undefined) return isItem(item) ? item : null;
+      if (item !== undefined) return item;
     }
+    if (head.length === size) splitter.end();
+    return null;
   } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
+    if (error instanceof SyntaxError) return error;
+    throw error;
   }
-  return null;
 }
 
 /** Streams the items of a JSON list, a few at a time. `keyOf` gives the key under which a field is found. */

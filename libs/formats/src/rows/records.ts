@@ -36,8 +36,11 @@ export function dayOf(
   figures: Partial<Pick<DayRecord, 'steps' | 'sourceLoad' | 'avgHr' | 'maxHr'>>,
 ): DayRecord[] {
   if (Object.values(figures).every((value) => value === null)) return [];
-  const blank = { steps: null, sourceLoad: null, avgHr: null, maxHr: null };
-  return [{ kind: 'day', source, device: null, date, open, ...blank, ...figures }];
+  return [{ ...blankDay(source, date, open), ...figures }];
+}
+
+function blankDay(source: Source, date: string, open: boolean): DayRecord {
+  return { kind: 'day', source, device: null, date, open, steps: null, sourceLoad: null, avgHr: null, maxHr: null };
 }
 
 export function sleepOf(
@@ -54,10 +57,10 @@ export function sleepOf(
   return { kind: 'sleep', source, device: null, date, ...span, ...details };
 }
 
-/** Daily steps. The file does not say when it was made, so its last date counts as unfinished. */
+/** Daily steps, where 0 is a day in the drawer. The file is undated, so its last date counts as unfinished. */
 export function stepDays(source: Source, steps: Map<string, number>): DayRecord[] {
   const last = [...steps.keys()].sort().at(-1);
-  return [...steps].flatMap(([date, count]) => dayOf(source, date, date === last, { steps: count }));
+  return [...steps].map(([date, count]) => ({ ...blankDay(source, date, date === last), steps: count || null }));
 }
 
 export function workoutOf(

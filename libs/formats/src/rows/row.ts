@@ -106,6 +106,11 @@ export class Row<Field extends string = string> {
     return Array.isArray(list) ? list : this.fail(field, 'is not a list');
   }
 
+  /** For what has to be held in memory until the whole export is read. */
+  checkLimit(count: number, limit: number, what: string): void {
+    if (count > limit) throw new ImportError(`${this.where}: the export is over the limit of ${limit} ${what}.`);
+  }
+
   note(reason: string): void {
     this.origin.context.skip(this.where, reason);
   }

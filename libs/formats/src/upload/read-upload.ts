@@ -1,5 +1,6 @@
 import { ImportError, type Format, type InputFile, type ReadContext } from '../format.js';
 import { FORMATS } from '../formats.js';
+import { earlyJsonFault } from '../rows/json.js';
 import { trackProgress } from './progress.js';
 import { printable, Skips } from './skips.js';
 import { Upload } from './upload.js';
@@ -57,7 +58,7 @@ function whyUnknown(file: InputFile): string {
   if (isZip(file.head)) return 'zips are opened only two deep; import this one by itself';
   if (file.head.toString('latin1', 0, 2) === '\x1f\x8b') return 'a gzip file must be unpacked first';
   if (file.name.endsWith('[Content_Types].xml')) return 'a spreadsheet must be saved as CSV first';
-  return 'its format or its columns are not recognised';
+  return earlyJsonFault(file) ?? 'its format or its columns are not recognised';
 }
 
 async function readAll(found: Map<Format, InputFile[]>, name: string, context: ReadContext): Promise<string> {

@@ -1,5 +1,5 @@
 import type { JournalRecord } from '@keely/history';
-import { LeftOut, type Row } from '../rows/row.js';
+import type { Row } from '../rows/row.js';
 import { dateOf, DAY } from '../rows/times.js';
 import { likelyWaking, momentOf } from './clock.js';
 import type { Field } from './tables.js';
@@ -15,7 +15,6 @@ const TAGS: [name: string, question: RegExp][] = [
   ['late meal', /^eat any food close to bedtime$|^kurz vor dem schlafengehen noch etwas gegessen$/],
 ];
 const LONGEST_NAME = 100;
-const MAX_RECORDS = 500_000;
 
 /** Gathers tags and entries, since a day's note is repeated on each of its rows. */
 export class Journal {
@@ -24,7 +23,6 @@ export class Journal {
   constructor(private readonly timeZone: string) {}
 
   add(row: Row<Field>): void {
-    if (this.gathered.size > MAX_RECORDS) throw new LeftOut(`the journal is over the limit of ${MAX_RECORDS} rows`);
     // WHOOP asks on waking about the day before, and files the answers under the cycle that has just begun.
     const date = dateOf(likelyWaking(momentOf(row, 'cycleStart', this.timeZone)) - DAY);
     const name = tagName(row.text('question') ?? '');

@@ -1,5 +1,5 @@
 import type { SleepRecord, SourceRecord } from '@keely/history';
-import type { Format, InputFile, ReadContext } from '../format.js';
+import { ImportError, type Format, type InputFile, type ReadContext } from '../format.js';
 import { findHeader, type Header, type Table } from '../rows/header.js';
 import { emitAll, readRows } from '../rows/read-rows.js';
 import type { Row } from '../rows/row.js';
@@ -10,6 +10,8 @@ import { readSleep } from './sleeps.js';
 import { CYCLES, JOURNAL, SLEEPS, WORKOUTS, type Field } from './tables.js';
 import { readWorkout } from './workouts.js';
 
+/** Cycles and journal rows are gathered in memory. Ten years come to about 5 MiB. */
+const MAX_MIB = 32;
 const headers = new WeakMap<InputFile, Header<Table<Field>>>();
 
 /** No file is read in the light of another, so the four give the same records zipped or one at a time. */
@@ -23,6 +25,9 @@ export const whoop: Format = {
   },
 
   async read(files: InputFile[], context: ReadContext): Promise<void> {
+    if (files.reduce((sum, file) => sum + file.size, 0) > MAX_MIB * 2 ** 20) {
+      throw new ImportError(`${files[0]?.name}: the WHOOP files are over the limit of ${MAX_MIB} MiB together.`);
+    }
     const { timeZone } = context;
     const cycles = new Cycles(timeZone);
     const journal = new Journal(timeZone);

@@ -1,0 +1,155 @@
+import { fitbitFiles, fitbitZip, zipOf, type FitbitOptions } from '@keely/testing';
+import { historyOf, imported } from '../upload/upload.fixture.js';
+
+const read = async (options: FitbitOptions, more: Record<string, string> = {}) =>
+  imported(await zipOf({ ...fitbitFiles({ days: 1, ...options }), ...more }));
+const at = (time: string) => Date.parse(`2026-01-01T${time}Z`);
+const SLEEPS = 'sleep_id,minutes_in_sleep_period,minutes_asleep,start_utc_offset,sleep_start,end_utc_offset,sleep_end';
+
+test('a Takeout gives the night with its vitals, the steps and the walk', async () => {
+  const result = await read({ hrv: 42 });
+  const { nights, days, workouts } = historyOf(result);
+  expect(nights).toMatchObject([
+    {
+      date: '2026-01-01',
+      start: '2025-12-31T23:00:00-08:00',
+      hrv_ms: 42,
+      breathing_rate: 15.2,
+      sleep: { asleep_min: 420, light_min: 245, deep_min: 70, rem_min: 105, awake_min: 60 },
+    },
+  ]);
+  expect(result.of('morning')).toMatchObject([{ restingHr: 61.5, skinTempC: 33.25 }]);
+  expect(days).toMatchObject([{ date: '2026-01-01', steps: 6000 }]);
+  expect(workouts).toMatchObject([{ sport: 'walking', start: '2026-01-01T04:00:00-08:00', avg_hr: 104 }]);
+  expect(result.of('workout')).toMatchObject([{ distanceM: 3218.69, activeMin: 28 }]);
+});
+
+test('sleep is in the profile’s zone, or without a profile in the person’s', async () => {
+  const night = { days: 1, from: '2020-02-22', startTime: '2020-02-21T23:38:30.000' };
+  const withProfile = await imported(await fitbitZip(night), 'takeout.zip', 'Asia/Tokyo');
+  const without = await imported(await fitbitZip({ ...night, timeZone: null }), 'takeout.zip', 'America/Los_Angeles');
+  for (const result of [withProfile, without]) {
+    expect(result.of('sleep')[0]?.start).toBe(Date.parse('2020-02-22T07:38:30Z'));
+  }
+});
+
+test.each([
+  ['2026-03-29', 420],
+  ['2026-10-25', 540],
+])('23:00 to 07:00 in Berlin, ending %s, lasts %i minutes', async (from, minutes) => {
+  const [sleep] = (await read({ from, timeZone: 'Europe/Berlin' })).of('sleep');
+  expect((sleep!.end - sleep!.start) / 60_000).toBe(minutes);
+});
+
+test('a night or steps that two files repeat count once', async () => {
+  const copies = Object.entries(fitbitFiles({ days: 1 })).map(([name, text]) => [`Copy/${name}`, text]);
+  expect((await read({}, Object.fromEntries(copies))).records).toEqual((await read({})).records);
+});
+
+test('short wakes interrupt the stage beneath them, and a classic sleep has no stage totals', async () => {
+  const log = (hour: string, mainSleep: boolean, levels: object) => {
+    const times = { startTime: `2026-01-01T${hour}:00:00.000`, endTime: `2026-01-01T${hour}:30:00.000` };
+    return { logId: 1, dateOfSleep: '2026-01-01', ...times, minutesAsleep: 29, mainSleep, levels };
+  };
+  const piece = (time: string, level: string, seconds: number) => ({
+    dateTime: `2026-01-01T${time}:00.000`,
+    level,
+    seconds,
+  });
+  const { records } = await imported(
+    JSON.stringify([
+      log('14', false, { data: [piece('14:00', 'light', 1800)], shortData: [piece('14:10', 'wake', 60)] }),
+      log('03', true, {
+        summary: { asleep: { minutes: 29 } },
+        data: [piece('03:00', 'restless', 60), piece('03:01', 'asleep', 1740)],
+      }),
+    ]),
+  );
+  expect(records).toMatchObject([
+    {
+      main: false,
+      stages: [
+        [at('14:00'), at('14:10'), 'light'],
+        [at('14:10'), at('14:11'), 'awake'],
+        [at('14:11'), at('14:30'), 'light'],
+      ],
+    },
+    {
+      main: true,
+      deepMin: null,
+      stages: [
+        [at('03:00'), at('03:01'), 'awake'],
+        [at('03:01'), at('03:30'), 'asleep'],
+      ],
+    },
+  ]);
+});
+
+test('steps are UTC and count towards the profile’s day, and calories in the same shape are not steps', async () => {
+  const minutes = JSON.stringify([
+    { dateTime: '01/02/26 07:59:00', value: '50' },
+    { dateTime: '01/02/26 08:00:00', value: '7' },
+  ]);
+  const result = await read(
+    {},
+    { 'steps-2026-01-02.json': minutes, 'calories-2026-01-02.json': minutes.replace('50', '99') },
+  );
+  expect(result.of('day')).toMatchObject([
+    { date: '2026-01-01', steps: 6050 },
+    { date: '2026-01-02', steps: 7, open: true },
+  ]);
+  expect(result.skipped).toEqual([expect.stringMatching(/^calories-/)]);
+});
+
+test('padding of zeros is not a measurement', async () => {
+  const result = await read({ steps: 0, restingHr: 0 });
+  expect([...result.of('day'), ...result.of('samples')]).toEqual([]);
+  expect(result.of('morning')).toMatchObject([{ restingHr: null }]);
+  expect(result.skipped).toEqual([]);
+});
+
+test('heart rate is averaged by the minute', async () => {
+  const reading = (time: string, bpm: number) => ({ dateTime: `01/01/26 ${time}`, value: { bpm, confidence: 2 } });
+  const result = await imported(
+    JSON.stringify([reading('00:01:05', 60), reading('00:01:50', 64), reading('00:02:00', 90)]),
+  );
+  expect(result.records).toMatchObject([{ measure: 'heart_rate', at: [60_000, 120_000], values: [62, 90] }]);
+});
+
+test('the GoogleData copy only fills dates that the other files do not reach', async () => {
+  const result = await read(
+    { hrv: 26.421 },
+    {
+      'A_GoogleData/daily_heart_rate_variability.csv':
+        'timestamp,average heart rate variability milliseconds\n2026-01-01T00:00:00Z,28.15\n2026-01-02T00:00:00Z,30\n',
+      'A_GoogleData/UserSleeps.csv': `${SLEEPS}\n1,300,258,-08:00,2026-01-01 01:00:00+0000,-08:00,2026-01-01 06:00:00+0000\n`,
+    },
+  );
+  expect(result.of('morning').map(({ hrvMs }) => hrvMs)).toEqual([26.421, 30]);
+  expect(result.of('sleep')).toMatchObject([{ asleepMin: 420 }]);
+});
+
+test('a Takeout with only GoogleData gives each sleep once, with its own stages', async () => {
+  const times = '-04:00,2026-01-01 05:00:00+0000,-04:00,2026-01-01 06:00:00+0000';
+  const zip = await zipOf({
+    'UserSleeps.csv': `${SLEEPS},algorithm_version\n9007199254740993,60,55,${times},v2\n9007199254740992,60,40,${times},v1\n`,
+    'UserSleepStages.csv':
+      'sleep_id,sleep_stage_type,sleep_stage_start,sleep_stage_end\n' +
+      '9007199254740993,LIGHT,2026-01-01 05:05:00+0000,2026-01-01 06:00:00+0000\n' +
+      '9007199254740992,DEEP,2026-01-01 05:00:00+0000,2026-01-01 05:40:00+0000\n',
+    'daily_resting_heart_rate.csv': 'timestamp,beats per minute\n2026-01-01T00:00:00Z,58\n',
+  });
+  expect((await imported(zip)).records).toMatchObject([
+    { kind: 'sleep', start: at('05:00'), startOffsetMin: -240, asleepMin: 55, lightMin: 55, deepMin: 0 },
+    { kind: 'morning', restingHr: 58 },
+  ]);
+});
+
+test.each([
+  ['-07:00', '08:00'],
+  ['+00:00', '09:00'],
+])('in a UserSleeps file of 2025 that claims %s, +0000 marks local digits', async (offset, utc) => {
+  const row = `1,300,258,${offset},2026-01-01 01:00:00+0000,${offset},2026-01-01 06:00:00+0000`;
+  const result = await imported(`${SLEEPS}\n${row}\n`, 'UserSleeps.csv', 'America/Los_Angeles');
+  expect(result.of('sleep')[0]?.start).toBe(at(utc));
+});

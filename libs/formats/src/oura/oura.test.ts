@@ -1,0 +1,118 @@
+import { ouraFiles, ouraZip, type OuraOptions } from '@keely/testing';
+import { distinct, historyOf, imported } from '../upload/upload.fixture.js';
+
+const read = async (options: OuraOptions) => imported(await ouraZip({ days: 1, ...options }));
+const trends = (options: OuraOptions = {}) => ouraFiles({ days: 1, ...options })['oura_trends.csv']!;
+const PERIOD_LAYOUTS = ['categories', 'membership', 'api'] as const;
+
+test.each(['trends', ...PERIOD_LAYOUTS] as const)('the %s layout gives the night and the day', async (layout) => {
+  const { nights, days } = historyOf(await read({ layout, average_hrv: 72 }));
+  expect(nights).toMatchObject([
+    {
+      date: '2026-01-01',
+      source: 'oura',
+      start: '2025-12-31T23:00:00+01:00',
+      source_recovery: 80,
+      hrv_ms: 72,
+      resting_hr: 50,
+      breathing_rate: expect.closeTo(13.875, 1),
+      skin_temp_c: null,
+      skin_temp_delta_c: expect.closeTo(-0.12, 1),
+      sleep: { asleep_min: 440, in_bed_min: 480, light_min: 240, deep_min: 90, rem_min: 110, awake_min: 40 },
+    },
+  ]);
+  expect(days).toMatchObject([{ date: '2026-01-01', steps: 9000 }]);
+});
+
+test.each(PERIOD_LAYOUTS)('in the %s layout, series and phases become samples and a timeline', async (layout) => {
+  const heart_rate = { interval: 300, items: [null, 58, 0, 55], timestamp: '2025-12-31T23:00:00.000+01:00' };
+  const result = await read({ layout, heart_rate, sleep_phase_5_min: '4'.padEnd(99, '1') });
+  const start = Date.parse('2025-12-31T22:00Z');
+  expect(result.of('samples')).toMatchObject([{ date: '2025-12-31', at: [79_500_000, 80_100_000], values: [58, 55] }]);
+  expect(result.of('sleep')[0]?.stages).toEqual([
+    [start, start + 300_000, 'awake'],
+    [start + 300_000, start + 8 * 3_600_000, 'deep'],
+  ]);
+});
+
+test('a night of 392 minutes, a nap of 48, a rest and a deleted row are one night and one nap', async () => {
+  const period = (type: string, hour: number) => ({
+    // Oura files an evening period under the next day.
+    day: '2026-01-02',
+    type,
+    bedtime_start: `2026-01-01T${hour}:00:00+01:00`,
+    bedtime_end: `2026-01-01T${hour}:55:00+01:00`,
+    ...{ total_sleep_duration: 2880, time_in_bed: 3300, light_sleep_duration: 2880, awake_time: 420 },
+    ...{ deep_sleep_duration: 0, rem_sleep_duration: 0, average_hrv: null, lowest_heart_rate: 0 },
+  });
+  const periods = [period('rest', 12), period('deleted', 15), period('late_nap', 19)];
+  const result = await read({ layout: 'membership', total_sleep_duration: 392 * 60, periods });
+  const { nights, days } = historyOf(result);
+  expect(nights).toMatchObject([{ resting_hr: 50, sleep: { asleep_min: 392 } }]);
+  expect(days).toMatchObject([{ date: '2026-01-01', naps: [{ asleep_min: 48 }] }]);
+  expect(result.skipped).toEqual([expect.stringContaining('"rest"'), expect.stringContaining('"deleted"')]);
+});
+
+test('steps of 8,000, not worn, 10,000 and HRV of 50, 0, 60 have nulls in the middle', async () => {
+  const each = (index: number) => ({ steps: [8000, 0, 10_000][index], average_hrv: [50, 0, 60][index] });
+  const { nights, days } = historyOf(await read({ days: 3, each }));
+  expect(nights.map((night) => night.hrv_ms)).toEqual([50, null, 60]);
+  expect(days.map((day) => day.steps)).toEqual([8000, null, 10_000]);
+});
+
+test('a later export finishes the last day’s steps', async () => {
+  const [early, late] = [await read({ steps: 1200 }), await read({ days: 2, steps: 9000 })];
+  expect(historyOf(late, early).days[0]?.steps).toBe(9000);
+  expect(historyOf(early, late).days[0]?.steps).toBe(9000);
+});
+
+test('a night on which the clocks change keeps both offsets', async () => {
+  const times = { bedtime_start: '2026-03-28T23:00:00.000+01:00', bedtime_end: '2026-03-29T08:00:00+02:00' };
+  const [sleep] = (await read({ from: '2026-03-29', ...times })).of('sleep');
+  expect(sleep).toMatchObject({ startOffsetMin: 60, endOffsetMin: 120, end: sleep!.start + 8 * 3_600_000 });
+});
+
+test('the header of 2020, with a column twice, gives the same as today’s', async () => {
+  const old = trends()
+    .replaceAll('Sleep Duration', 'Sleep Time')
+    .replace(' (°C)', '')
+    .replace('Total Sleep Score,Deep Sleep Score', 'Sleep Timing,Sleep Timing');
+  expect(distinct(await imported(old))).toEqual(distinct(await imported(trends())));
+});
+
+test('a trends row with None for its bedtimes still gives its steps', async () => {
+  const result = await imported('date,Bedtime Start,Bedtime End,Average HRV,Steps\n2026-01-05,None,None,None,4100\n');
+  expect(result.records).toMatchObject([{ kind: 'day', date: '2026-01-05', steps: 4100 }]);
+});
+
+test('sleep exported without bedtimes says which columns to choose', async () => {
+  await expect(imported('date,Total Sleep Duration\n2026-01-05,26400\n')).rejects.toThrow(
+    /Bedtime Start and Bedtime End/,
+  );
+});
+
+test('a membership row that lacks its first cell is read from the right', async () => {
+  const whole = ouraFiles({ days: 2, layout: 'membership' })['App Data/sleepmodel.csv']!;
+  expect(distinct(await imported(whole.replace('id-0;', '')))).toEqual(distinct(await imported(whole)));
+});
+
+test('the membership export’s workouts and heart rate are read', async () => {
+  const workouts = await imported(
+    'id;activity;calories;day;distance;end_datetime;intensity;label;source;start_datetime\n' +
+      'a;strengthTraining;210.5;2026-01-01;;2026-01-02T00:10:00+09:00;easy;;manual;2026-01-01T23:30:00+09:00\n',
+  );
+  const pulse = await imported('timestamp;bpm;source\n2026-01-01T00:00:05+00:00;61;awake\n');
+  expect(workouts.records).toMatchObject([{ date: '2026-01-01', sport: 'strength_training', distanceM: null }]);
+  expect(pulse.records).toMatchObject([{ source: 'oura', measure: 'heart_rate', at: [5000], values: [61] }]);
+});
+
+test('a daily sleep score is not taken for Readiness', async () => {
+  await expect(imported('day,contributors,score\n2026-01-01,"{}",77\n')).rejects.toThrow(/only ratings/);
+});
+
+test('JSON that is cut short fails the import', async () => {
+  const json = ouraFiles({ layout: 'api' })['sleep.json']!;
+  await expect(imported(json.slice(0, -200), 'sleep.json')).rejects.toThrow(
+    /^sleep.json, item 14 or later: .*cut short/,
+  );
+});

@@ -1,0 +1,113 @@
+import { gzipSync } from 'node:zlib';
+import { ouraFiles, whoopFiles, whoopZip, zipOf } from '@keely/testing';
+import fc from 'fast-check';
+import { ImportError } from '../format.js';
+import { distinct, imported } from './upload.fixture.js';
+
+const files = whoopFiles({ days: 3 });
+const DIRECTORY_ENTRY = 'PK\x01\x02';
+
+async function patched(change: (zip: Buffer, entry: number) => void, compress = true) {
+  const zip = await zipOf({ 'sleeps.csv': files['sleeps.csv'] }, { compress });
+  change(zip, zip.indexOf(DIRECTORY_ENTRY));
+  return imported(zip, 'export.zip');
+}
+
+test('the format is told from the content, whatever the name', async () => {
+  expect((await imported(await whoopZip(), 'export.xml')).source).toBe('whoop');
+  expect((await imported(files['sleeps.csv'], 'export.zip')).of('sleep')).toHaveLength(3);
+});
+
+test('a zip made by macOS, with nested folders, gives the plain zip’s records and reports no clutter', async () => {
+  const members = Object.entries(files).flatMap(([name, text]) => [
+    [`my data/2026/${name}`, text],
+    [`__MACOSX/my data/2026/._${name}`, Buffer.from([0, 5, 22, 7])],
+  ]);
+  const result = await imported(await zipOf({ ...Object.fromEntries(members), 'my data/.DS_Store': 'Bud1' }));
+  expect(distinct(result)).toEqual(distinct(await imported(await zipOf(files))));
+  expect(result.skipped).toEqual([]);
+});
+
+test('a member is read even if its name is not UTF-8 or points outside the zip', async () => {
+  const result = await patched((zip, entry) => zip.write('../\xf1o\0', entry + 46, 'latin1'));
+  expect(result.of('sleep')).toHaveLength(3);
+});
+
+test('a zip inside the zip is read, and one deeper is reported', async () => {
+  const inner = await zipOf({ ...files, 'deeper.zip': await whoopZip() });
+  const result = await imported(await zipOf({ 'inner.zip': inner }));
+  expect(result.of('sleep')).toHaveLength(3);
+  expect(result.skipped).toEqual([expect.stringMatching(/^inner.zip\/deeper.zip: zips are opened only two deep/)]);
+});
+
+test('a zip of two makers names both', async () => {
+  expect((await imported(await zipOf({ ...files, ...ouraFiles() }))).source).toBe('whoop, oura');
+});
+
+test('unknown members are reported, but only the first thirty by name', async () => {
+  const unknown = Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`note-${index}.txt`, 'hello']));
+  const { skipped } = await imported(await zipOf({ ...unknown, ...files }), 'export.zip');
+  expect(skipped).toHaveLength(31);
+  expect(skipped[0]).toMatch(/^note-0.txt: /);
+  expect(skipped[30]).toBe('export.zip: 70 more files that Keely does not read');
+});
+
+test('progress only rises, and ends at 1', async () => {
+  const { progress } = await imported(await whoopZip({ days: 200 }));
+  expect(progress.length).toBeGreaterThan(3);
+  expect(progress).toEqual([...new Set(progress)].sort((a, b) => a - b));
+  expect(progress.at(-1)).toBe(1);
+});
+
+test.each([
+  ['an empty file', async () => '', /^f: the file is empty/],
+  ['an unknown table', async () => 'name,price\ntea,3\n', /^f: its format or its columns are not recognised/],
+  ['a header without rows', async () => whoopFiles({ days: 0 })['sleeps.csv'], /^f: there is nothing to import/],
+  ['broken JSON', async () => '{"data": [{"day": NaN}]}', /^f: broken JSON/],
+  ['a gzip file', async () => gzipSync(files['sleeps.csv']), /gzip file must be unpacked/],
+  ['a workbook', () => zipOf({ '[Content_Types].xml': '<Types/>' }), /must be saved as CSV/],
+  ['an empty zip', () => zipOf({}), /^f: the zip is empty/],
+  ['a zip of unknown files', () => zipOf({ 'a.txt': 'hello' }), /no file in the zip can be imported \(a.txt/],
+  ['a zip cut short', async () => (await whoopZip()).subarray(0, 900), /^f: the zip is damaged or cut short/],
+])('%s is refused with its cause', async (_, content, message) => {
+  await expect(imported(await content(), 'f')).rejects.toThrow(message);
+});
+
+test.each<[string, (zip: Buffer, entry: number) => void, RegExp]>([
+  ['is encrypted', (zip, entry) => zip.writeUInt16LE(1, entry + 8), /is encrypted/],
+  ['is packed with bzip2', (zip, entry) => zip.writeUInt16LE(12, entry + 10), /compression method 12/],
+  ['declares 4 GB in a few bytes', (zip, entry) => zip.writeUInt32LE(4e9, entry + 24), /limit of 200 times/],
+  ['unpacks to more than it declares', (zip, entry) => zip.writeUInt32LE(10, entry + 24), /sleeps.csv: .*damaged/],
+])('a zip that %s is refused', async (_, change, message) => {
+  await expect(patched(change)).rejects.toThrow(message);
+});
+
+test('a digit that changed inside a zip fails the import instead of becoming a measurement', async () => {
+  await expect(patched((zip) => zip.write('9', zip.indexOf(',14.') + 2), false)).rejects.toThrow(/wrong checksum/);
+});
+
+test('a damaged file gives records that can be stored, or an ImportError', async () => {
+  const originals = [
+    await whoopZip({ days: 2 }),
+    ...Object.values({ ...files, ...ouraFiles({ days: 2, layout: 'api' }) }),
+  ];
+  const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom(...Buffer.from('\0\n",-.09:[{}x'), 0xff)), {
+    maxLength: 4,
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...originals), edits, async (original, changes) => {
+      const bytes = Buffer.from(original);
+      for (const [at, byte] of changes) bytes[(at * 7919) % bytes.length] = byte;
+      const outcome = await imported(bytes).catch((error) => {
+        if (error instanceof ImportError) return error.message;
+        throw error;
+      });
+      expect(JSON.stringify(outcome)).not.toContain('\\u0000');
+      for (const record of typeof outcome === 'string' ? [] : outcome.records) {
+        expect(record.date).toMatch(/^20\d\d-\d\d-\d\d$/);
+        if ('start' in record) expect(record.end).toBeGreaterThan(record.start);
+      }
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
