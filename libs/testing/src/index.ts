@@ -1,4 +1,5 @@
 export * from './client.js';
+export * from './deliveries.js';
 export * from './exports/index.js';
 export * from './stacks/embedded.js';
 export * from './stacks/keely.js';
