@@ -128,7 +128,10 @@ export type HealthRecord =
   SleepRecord | SleepPiecesRecord | MorningRecord | DayRecord | WorkoutRecord | SamplesRecord | ProfileRecord;
 
 /** Handed to the journal service. `date` is the day that it describes, which is the day before the morning it affects. */
-export type JournalRecord =
-  { kind: 'tag'; date: string; name: string; present: boolean } | { kind: 'entry'; date: string; text: string };
+export type JournalRecord = ({ kind: 'tag'; name: string; present: boolean } | { kind: 'entry'; text: string }) & {
+  date: string;
+  /** The app that added it, in Keely's own export. */
+  clientId?: string;
+};
 
 export type SourceRecord = HealthRecord | JournalRecord;

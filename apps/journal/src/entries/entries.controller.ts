@@ -1,0 +1,36 @@
+import { Caller, DatedPageQuery, IdParam, Needs } from '@keely/runtime';
+import { Body, Controller, Delete, Get, Headers, HttpCode, Post, Query } from '@nestjs/common';
+import { RowsService } from '../rows/rows.service.js';
+import { Entry, EntryPage, NewEntry } from './entry.dto.js';
+import { ENTRIES } from './entry.entity.js';
+
+@Controller('v1/journal/entries')
+export class EntriesController {
+  constructor(private readonly rows: RowsService) {}
+
+  /** List journal entries, newest first. */
+  @Get()
+  @Needs('journal')
+  list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<EntryPage> {
+    return this.rows.list(caller, ENTRIES, query);
+  }
+
+  /** Add an entry. A repeat with the same `Idempotency-Key` adds nothing and gets the first answer. */
+  @Post()
+  @Needs('journal:write')
+  add(
+    @Caller() caller: Caller,
+    @Body() { date, text }: NewEntry,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Entry> {
+    return this.rows.add(caller, ENTRIES, date, { text }, key);
+  }
+
+  /** Delete an entry. An app can delete only those that it added. */
+  @Delete(':id')
+  @HttpCode(204)
+  @Needs('journal:write')
+  remove(@Caller() caller: Caller, @IdParam('entry') id: string): Promise<void> {
+    return this.rows.remove(caller, ENTRIES, id);
+  }
+}

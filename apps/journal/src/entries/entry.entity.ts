@@ -1,0 +1,16 @@
+import { Column, Entity } from 'typeorm';
+import { showRow, type RowKind } from '../rows/kind.js';
+import { JournalRow } from '../rows/row.entity.js';
+import type { Entry } from './entry.dto.js';
+
+@Entity({ schema: 'journal', name: 'entries' })
+export class EntryRow extends JournalRow {
+  @Column('text') text!: string;
+}
+
+export const ENTRIES: RowKind<EntryRow, Entry> = {
+  noun: 'entry',
+  feedKind: 'journal_entries',
+  entity: EntryRow,
+  show: (row, who) => ({ ...showRow(row, who), text: row.text }),
+};

@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import type { Tx } from '@keely/database';
+import { recordChanges } from '@keely/feed';
+import { Outbox } from '@keely/messaging';
+import type { FeedKind } from '@keely/scopes';
+import { Injectable } from '@nestjs/common';
+
+export interface RowChange {
+  kind: FeedKind;
+  id: string;
+  date: string;
+  op: 'added' | 'updated' | 'deleted';
+}
+
+@Injectable()
+export class ChangesService {
+  constructor(private readonly outbox: Outbox) {}
+
+  /** Puts the changes in the feed, and tells event triggers of them once. */
+  async announce(tx: Tx, personId: string, changes: RowChange[], { byRun = false } = {}): Promise<void> {
+    if (changes.length === 0) return;
+    const kinds = [];
+    for (const kind of new Set(changes.map((change) => change.kind))) {
+      const ofKind = changes.filter((change) => change.kind === kind);
+      await recordChanges(
+        tx,
+        'journal',
+        personId,
+        kind,
+        ofKind.map(({ id, op }) => ({ id, deleted: op === 'deleted' })),
+      );
+      const addedDates = ofKind.filter(({ op }) => op === 'added').map(({ date }) => date);
+      kinds.push({ kind, newestAdded: addedDates.sort().at(-1) ?? null });
+    }
+    await this.outbox.add(tx, 'records.changed', { changeId: randomUUID(), personId, kinds, byRun });
+  }
+}

@@ -1,0 +1,50 @@
+import { Database } from '@keely/database';
+import type { LoggedTag } from '@keely/history';
+import { Caller, DatedPageQuery, IdParam, Needs } from '@keely/runtime';
+import { Body, Controller, Delete, Get, Headers, HttpCode, Post, Query } from '@nestjs/common';
+import { RowsService } from '../rows/rows.service.js';
+import { NewTag, Tag, TagPage } from './tag.dto.js';
+import { tagKey, TAGS } from './tag.entity.js';
+
+@Controller()
+export class TagsController {
+  constructor(
+    private readonly database: Database,
+    private readonly rows: RowsService,
+  ) {}
+
+  /** List tags, newest first. A tag that was not logged on a date has no row. */
+  @Get('v1/journal/tags')
+  @Needs('journal')
+  list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<TagPage> {
+    return this.rows.list(caller, TAGS, query);
+  }
+
+  /** Log a tag. It replaces the caller's own tag of that name and date, and nobody else's. Honours `Idempotency-Key`. */
+  @Post('v1/journal/tags')
+  @Needs('journal:write')
+  add(
+    @Caller() caller: Caller,
+    @Body() { date, name, present = true }: NewTag,
+    @Headers('idempotency-key') key?: string,
+  ): Promise<Tag> {
+    return this.rows.add(caller, TAGS, date, { name: name.trim(), nameKey: tagKey(name), present }, key);
+  }
+
+  /** Delete a tag. An app can delete only those that it added. */
+  @Delete('v1/journal/tags/:id')
+  @HttpCode(204)
+  @Needs('journal:write')
+  remove(@Caller() caller: Caller, @IdParam('tag') id: string): Promise<void> {
+    return this.rows.remove(caller, TAGS, id);
+  }
+
+  /** All of them at once, for insights. */
+  @Get('internal/tags')
+  @Needs('journal')
+  all(@Caller() caller: Caller): Promise<LoggedTag[]> {
+    return this.database.as(caller, (tx, who) =>
+      tx.rows('SELECT date, name, present FROM journal.tags WHERE person_id = $1', [who.personId]),
+    );
+  }
+}
