@@ -177,6 +177,16 @@ $body$;
 REVOKE ALL ON FUNCTION consent.app_exists(app uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.app_exists(app uuid) TO keely_gateway_worker, keely_gateway_system, keely_triggers_ingest_worker, keely_triggers_ingest_system, keely_agent_runner_worker, keely_agent_runner_system;
 
+CREATE OR REPLACE FUNCTION consent.app_suspended(app uuid) RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    RETURN (SELECT suspended_at IS NOT NULL FROM consent.apps WHERE id = app);
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.app_suspended(app uuid) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.app_suspended(app uuid) TO keely_triggers_ingest_system;
+
 CREATE OR REPLACE FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) RETURNS TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $body$

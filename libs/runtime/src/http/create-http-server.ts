@@ -4,6 +4,12 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyServerOptions } from 'fastify';
 import { sendError } from './error.filter.js';
 
+declare module 'fastify' {
+  interface FastifyRequest {
+    sentType?: string;
+  }
+}
+
 const JSON_LIMIT_BYTES = 1024 * 1024;
 
 export function createHttpServer(options: FastifyServerOptions = {}): FastifyAdapter {
@@ -38,6 +44,17 @@ export async function withRawBodies(
   await fastify.register(async (scope) => {
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, body: Readable, done) => done(null, body));
+    // Fastify refuses a malformed content type before it asks any parser, so it is shown a plain one meanwhile.
+    scope.decorateRequest('sentType', undefined);
+    scope.addHook('preParsing', (request, _reply, _body, done) => {
+      request.sentType = request.raw.headers['content-type'];
+      if (request.sentType !== undefined) request.raw.headers['content-type'] = 'application/octet-stream';
+      done();
+    });
+    scope.addHook('preValidation', (request, _reply, done) => {
+      if (request.sentType !== undefined) request.raw.headers['content-type'] = request.sentType;
+      done();
+    });
     addRoutes(scope);
   });
 }

@@ -16,6 +16,8 @@ export class Settings {
   @TextSetting({ optional: true, least: 32 }) KEELY_SECRET?: string;
   @ChoiceSetting('debug', 'info', 'warn', 'error', 'silent') LOG_LEVEL = 'info';
   @WholeSetting(1) JOB_LEASE_SECONDS = 15;
+  /** How long payloads and runs' outputs are kept. */
+  @WholeSetting(1, 36500) KEELY_RETENTION_DAYS = 30;
 
   /** The address that people and apps use, with no slash at its end. */
   get publicUrl(): string {

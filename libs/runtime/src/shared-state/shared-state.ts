@@ -1,13 +1,15 @@
 export interface Allowance {
   allowed: boolean;
+  /** How many of the uses just counted were within the limit. */
+  granted: number;
   remaining: number;
   /** Until the window ends: at least 1. */
   resetSeconds: number;
 }
 
 export interface Limiter {
-  /** Counts one use. It never fails: without Redis, each replica counts for itself. */
-  consume(key: string): Promise<Allowance>;
+  /** Counts one use, or several at once. It never fails: without Redis, each replica counts for itself. */
+  consume(key: string, uses?: number): Promise<Allowance>;
   reset(key: string): Promise<void>;
 }
 

@@ -79,6 +79,14 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     body: 'RETURN EXISTS (SELECT FROM consent.apps WHERE id = app);',
   },
   {
+    // Null once the app is deleted.
+    name: 'app_suspended',
+    args: 'app uuid',
+    returns: 'boolean',
+    callers: roles(['triggers-ingest'], 'system'),
+    body: 'RETURN (SELECT suspended_at IS NOT NULL FROM consent.apps WHERE id = app);',
+  },
+  {
     // An app's connections, a person's, or one of an app's by the id that the app knows. Null arguments match all.
     name: 'connections',
     args: 'of_app uuid, of_person uuid, of_subject uuid',
