@@ -32,9 +32,9 @@ export interface TagHandler {
 /**
  * Streams the elements and attributes of UTF-8 XML, ignoring text and the DTD (Apple's can be malformed).
  *
- * A general parser builds a string for every attribute, and alone takes as long as the whole import may. This one
- * notes where the attributes lie and decodes those that are asked for. It checks quoting and nesting, and expands only
- * XML's own five entities.
+ * It is here for speed alone. saxes builds a string for every attribute, and with it the reader takes 1.5 times as
+ * long as Python's iterparse or more, which is all that the whole import may take. This one notes where the attributes
+ * lie and decodes those that are asked for. It checks quoting and nesting, and expands only XML's own five entities.
  */
 export class XmlScanner implements Tag {
   /** One character for each byte, so that nothing is decoded until it is wanted. */

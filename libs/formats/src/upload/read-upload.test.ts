@@ -1,8 +1,10 @@
+import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { ouraFiles, whoopFiles, whoopZip, zipOf } from '@keely/testing';
 import fc from 'fast-check';
 import { ImportError } from '../format.js';
 import { distinct, imported } from './upload.fixture.js';
+import { ZIP_LIMITS } from './zip.js';
 
 const files = whoopFiles({ days: 3 });
 const DIRECTORY_ENTRY = 'PK\x01\x02';
@@ -50,6 +52,27 @@ test('unknown members are reported, but only the first thirty by name', async ()
   expect(skipped).toHaveLength(31);
   expect(skipped[0]).toMatch(/^note-0.txt: /);
   expect(skipped[30]).toBe('export.zip: 70 more files that Keely does not read');
+});
+
+test('large members that are left half read do no harm', async () => {
+  const photos = Array.from({ length: 20 }, (_, index) => [`${index}.jpg`, randomBytes(300_000)]);
+  const inner = await zipOf({ ...Object.fromEntries(photos), ...files });
+  expect((await imported(await zipOf({ 'inner.zip': inner }))).of('sleep')).toHaveLength(3);
+});
+
+test('a zip bomb is refused from its list of files, also inside another zip', async () => {
+  const zeros = Buffer.alloc(ZIP_LIMITS.ratioFromBytes + 1);
+  const bomb = await zipOf({ 'export.xml': zeros });
+  await expect(imported(bomb)).rejects.toThrow(/limit of 200 times its size/);
+  await expect(imported(await zipOf({ ...files, 'inner.zip': bomb }))).rejects.toThrow(/inner.zip: .*limit of 200/);
+});
+
+test('zips inside a zip share its limits', async () => {
+  const inner = await zipOf({ 'a.bin': Buffer.alloc(ZIP_LIMITS.ratioFromBytes / 20) });
+  const copies = (count: number, zip: Buffer) =>
+    zipOf(Object.fromEntries(Array.from({ length: count }, (_, index) => [`${index}.zip`, zip])));
+  await expect(imported(await copies(21, inner))).rejects.toThrow(/limit of 200 times its size/);
+  await expect(imported(await copies(201, await zipOf({})))).rejects.toThrow(/limit of 200 other zips/);
 });
 
 test('progress only rises, and ends at 1', async () => {

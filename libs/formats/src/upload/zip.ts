@@ -1,10 +1,12 @@
+import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { Readable } from 'node:stream';
-import { crc32 } from 'node:zlib';
+import { pipeline, Readable } from 'node:stream';
+import { crc32, createInflateRaw } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { ImportError, type InputFile } from '../format.js';
 
 const MIB = 2 ** 20;
+const CHUNK = 64 * 1024;
 
 export const ZIP_LIMITS = {
   members: 200_000,
@@ -55,7 +57,7 @@ export class Zips {
         members.push({
           name: memberName,
           size: entry.uncompressedSize,
-          open: () => Promise.resolve(Readable.from(unpack(zip, entry, memberName), { objectMode: false })),
+          open: () => Promise.resolve(Readable.from(unpack(path, zip, entry, memberName), { objectMode: false })),
         });
       }
     } catch (error) {
@@ -102,14 +104,21 @@ function checkReadable(entry: Entry, zipName: string): void {
   }
 }
 
-async function* unpack(zip: ZipFile, entry: Entry, name: string): AsyncGenerator<Buffer> {
-  let checksum = 0;
+/** Not through yauzl's own streams: they skip the checksum, and can crash the process when one is left half read. */
+async function* unpack(path: string, zip: ZipFile, entry: Entry, name: string): AsyncGenerator<Buffer> {
+  let [checksum, size] = [0, 0];
   try {
-    for await (const chunk of (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
-      checksum = crc32(chunk, checksum);
-      yield chunk;
+    const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    if (entry.compressedSize > 0) {
+      const packed = createReadStream(path, { start, end: start + entry.compressedSize - 1 });
+      const bytes = entry.isCompressed() ? pipeline(packed, createInflateRaw({ chunkSize: CHUNK }), () => {}) : packed;
+      for await (const chunk of bytes as AsyncIterable<Buffer>) {
+        size += chunk.length;
+        if (size > entry.uncompressedSize) throw new Error('a file is larger than it says');
+        checksum = crc32(chunk, checksum);
+        yield chunk;
+      }
     }
-    // yauzl leaves this to its caller, and a flipped digit would otherwise become a measurement.
     if (checksum !== entry.crc32) throw new Error('wrong checksum');
   } catch (error) {
     throw asDamage(error, name);
