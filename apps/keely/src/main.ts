@@ -3,8 +3,9 @@ import { runProgram } from '@keely/runtime';
 import { Command } from 'commander';
 import { sqlCommand } from './commands/sql.command.js';
 import { startCommand } from './commands/start.command.js';
+import { verifyCommand } from './commands/verify.command.js';
 
-const COMMANDS = [startCommand, sqlCommand];
+const COMMANDS = [startCommand, verifyCommand, sqlCommand];
 
 const program = new Command('keely').description('A self-hosted home for wearable data.');
 for (const command of COMMANDS) program.addCommand(command);

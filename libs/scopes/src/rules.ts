@@ -8,6 +8,8 @@ export const ALL: Command[] = ['SELECT', 'INSERT', 'UPDATE', 'DELETE'];
 export interface Condition {
   sql: string;
   scope?: Scope;
+  /** How it narrows what a scope opens, in words that follow "only". */
+  limit?: string;
 }
 
 /** Lets one role run some commands on the rows that meet every condition. Rules for one command add up. */
@@ -53,7 +55,7 @@ export function equalsCall(column: string, name: string, args = ''): Condition {
 }
 
 export function equalsText(column: string, value: string): Condition {
-  return { sql: `(${column} = '${value}'::text)` };
+  return { sql: `(${column} = '${value}'::text)`, limit: `where ${column} is ${value}` };
 }
 
 export function isNull(column: string): Condition {
@@ -74,7 +76,10 @@ export const importingPerson = (column = 'person_id'): Condition => equalsCall(c
 /** Rows of the app, to its API key only. */
 export const ownApp = (column = 'app_id'): Condition => equalsCall(column, 'own_app');
 /** Rows of the app that is acting under a person's grant. */
-export const actingApp = (column = 'app_id'): Condition => equalsCall(column, 'acting_app');
+export const actingApp = (column = 'app_id'): Condition => ({
+  ...equalsCall(column, 'acting_app'),
+  limit: 'the app’s own rows',
+});
 /** Rows of the one person that `forPerson` named. */
 export const workerPerson = (column = 'person_id'): Condition => equalsCall(column, 'worker_person');
 /** Rows of the one app that `forApp` named. */
