@@ -1,18 +1,37 @@
-// Starts the Keely that most tests share, runs Jest against it, and stops it.
+// Starts the Keely that most tests share, and for a cluster its servers, runs Jest against it, and stops them.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { shareKeely, startKeely } from '@keely/testing';
+import { MissingPrograms, onCluster, Servers, shareKeely, shareServers, startKeely } from '@keely/testing';
 
-const keely = await startKeely();
+const interrupted = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
+
+async function runJest(): Promise<void> {
+  const keely = await startKeely();
+  try {
+    const jest = spawn(
+      process.execPath,
+      ['--experimental-vm-modules', '--no-warnings', 'node_modules/jest/bin/jest.js', ...process.argv.slice(2)],
+      { stdio: 'inherit', env: { ...process.env, ...shareKeely(keely) }, signal: interrupted.signal },
+    );
+    const [code] = (await once(jest, 'exit')) as [number | null];
+    process.exitCode = code ?? 1;
+    if (code !== 0) console.error(`The end of the shared server’s log:\n${keely.log().slice(-6000)}`);
+  } finally {
+    await keely.stop();
+  }
+}
+
+let servers: Servers | undefined;
 try {
-  const jest = spawn(
-    process.execPath,
-    ['--experimental-vm-modules', '--no-warnings', 'node_modules/jest/bin/jest.js', ...process.argv.slice(2)],
-    { stdio: 'inherit', env: { ...process.env, ...shareKeely(keely) } },
-  );
-  const [code] = (await once(jest, 'exit')) as [number | null];
-  process.exitCode = code ?? 1;
-  if (code !== 0) console.error(`The end of the shared server’s log:\n${keely.log().slice(-6000)}`);
+  if (onCluster) {
+    servers = await Servers.start();
+    Object.assign(process.env, shareServers(servers));
+  }
+  await runJest();
+} catch (error) {
+  if (!interrupted.signal.aborted) console.error(error instanceof MissingPrograms ? error.message : error);
+  process.exitCode = 1;
 } finally {
-  await keely.stop();
+  await servers?.stop();
 }

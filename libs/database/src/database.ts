@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { authorize, type Caller, type Identity } from '@keely/contracts';
+import { authorize, tracing, type Caller, type Identity } from '@keely/contracts';
 import { roleOf, SCHEMA_OF, type ServiceName, type Way } from '@keely/scopes';
 import type pg from 'pg';
 import type { DataSource } from 'typeorm';
@@ -105,6 +105,7 @@ export class Database {
     for (let attempt = 1; ; attempt++) {
       // PGlite answers without leaving the microtask queue, so a loop of transactions would starve every socket.
       await setImmediate();
+      const span = trace === undefined ? undefined : tracing.start?.(`transaction ${this.schema}`, 'client', trace);
       const runner = this.source.createQueryRunner();
       let client: pg.ClientBase | undefined;
       try {
@@ -123,6 +124,7 @@ export class Database {
         const connectionLost = runner.isReleased || !(await client?.query('ROLLBACK').catch(() => undefined));
         if (!isConflict(error) || attempt === ATTEMPTS) throw explain(error, connectionLost);
       } finally {
+        span?.end();
         await runner.release();
       }
     }

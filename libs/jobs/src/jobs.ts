@@ -1,4 +1,4 @@
-import { isOutage } from '@keely/contracts';
+import { isOutage, tracing } from '@keely/contracts';
 import { Gone, type Database, type Tx } from '@keely/database';
 import type { Logger } from 'pino';
 import { LeaseLost, type Job, type JobHandler, type NewJob } from './job.js';
@@ -110,9 +110,11 @@ export class Jobs {
 
   private async run(kind: string, { handler }: Worker, claimed: ClaimedJob, signal: AbortSignal): Promise<void> {
     let finished = false;
+    // A recurring job keeps one trace for ever, which would grow without end.
+    const span = this.recurring.includes(kind) ? undefined : tracing.start?.(`job ${kind}`, 'consumer', claimed.trace);
     const job: Job<never> = {
       data: claimed.data as never,
-      trace: claimed.trace,
+      trace: span?.trace ?? claimed.trace,
       attempt: claimed.fence,
       failures: claimed.failures,
       signal,
@@ -128,7 +130,9 @@ export class Jobs {
     let failures = 0;
     try {
       againInMs = (await handler(job))?.againInMs;
+      span?.end();
     } catch (error) {
+      span?.end(true);
       if (error instanceof LeaseLost) return;
       failures = claimed.failures;
       if (signal.aborted) againInMs = 0;

@@ -2,6 +2,7 @@ import { TOPIC_KEYS, traceFrom, type Envelope, type Events, type Topic } from '@
 import { prepared, type Database, type Tx } from '@keely/database';
 import { Loop } from '@keely/jobs';
 import type { Logger } from 'pino';
+import { inSpans } from './envelopes.js';
 import type { EventTransport } from './transport.js';
 
 const BATCH = 1000;
@@ -53,7 +54,8 @@ export class Outbox {
     if (batch.length === 0) return false;
     const ids = batch.map(({ id }) => id);
     try {
-      await this.transport.publish(batch.map(({ topic, key, data, trace }) => ({ topic, key, data, trace })));
+      const events = batch.map(({ topic, key, data, trace }) => ({ topic, key, data, trace }));
+      await inSpans('producer', events, (traced) => this.transport.publish(traced));
     } catch (error) {
       await this.database.system((tx) =>
         tx.run(`UPDATE ${this.table} SET leased_until = NULL WHERE id = $1`, [ids[0]]),

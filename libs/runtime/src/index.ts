@@ -1,3 +1,6 @@
+export * from './cluster/connect-database.js';
+export * from './cluster/kafka.settings.js';
+export * from './cluster/run-service.js';
 export * from './http/access.decorators.js';
 export { bearerToken } from './http/access.guard.js';
 export { withRawBodies } from './http/create-http-server.js';
@@ -6,6 +9,7 @@ export * from './http/paging.dto.js';
 export * from './http/paging.js';
 export * from './http/validation.js';
 export * from './log.js';
+export * from './monitoring/monitoring.js';
 export * from './peers.js';
 export * from './secrets.js';
 export * from './service/definition.js';

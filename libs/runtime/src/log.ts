@@ -9,7 +9,8 @@ export type { Logger };
 function describeError(error: unknown): object {
   if (!(error instanceof Error)) return { type: typeof error };
   const { code, constraint } = error as { code?: unknown; constraint?: unknown };
-  const quotesNothing = error.name === 'ApiError' || 'syscall' in error || /^(42|08|5)/.test(String(code));
+  const expected = /^(ApiError|KafkaJS)/.test(error.name);
+  const quotesNothing = expected || 'syscall' in error || /^(42|08|5)/.test(String(code));
   const frames = error.stack
     ?.split(error.message)
     .slice(1)
@@ -20,7 +21,7 @@ function describeError(error: unknown): object {
     code,
     constraint,
     message: quotesNothing ? error.message : undefined,
-    frames: error.name === 'ApiError' ? undefined : frames?.slice(0, 8).map((frame) => frame.trim()),
+    frames: expected ? undefined : frames?.slice(0, 8).map((frame) => frame.trim()),
   };
 }
 

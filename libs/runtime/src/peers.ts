@@ -1,6 +1,7 @@
 import { ApiError, unavailable, type ErrorBody } from '@keely/contracts';
 import type { ServiceName } from '@keely/scopes';
-import { Agent, type Dispatcher } from 'undici';
+import type { Dispatcher, Pool } from 'undici';
+import { peerPool } from './peer-pool.js';
 
 export interface PeerCall {
   method?: Dispatcher.HttpMethod;
@@ -12,12 +13,14 @@ export interface PeerCall {
   signal?: AbortSignal;
 }
 
+const CONNECTION_CUT = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
+
 /** HTTP to the other services. A service that cannot be reached is a 503. Never call it inside a transaction. */
 export class Peers {
-  private readonly agent = new Agent({ connectTimeout: 2000, headersTimeout: 60_000, keepAliveTimeout: 30_000 });
+  private readonly pools = new Map<ServiceName, Pool>();
 
   constructor(
-    private readonly addressOf: (service: ServiceName) => string | undefined,
+    private readonly addressesOf: (service: ServiceName) => string[],
     readonly serviceToken: string,
   ) {}
 
@@ -27,7 +30,13 @@ export class Peers {
     options: Omit<Dispatcher.RequestOptions, 'origin'>,
   ): Promise<Dispatcher.ResponseData> {
     try {
-      return await this.agent.request({ ...options, origin: this.addressOf(service) });
+      if (!this.pools.has(service)) this.pools.set(service, peerPool(this.addressesOf(service)));
+      const pool = this.pools.get(service)!;
+      return await pool.request(options).catch((error: NodeJS.ErrnoException) => {
+        // A replica that stops takes its open connections with it, and a read is safe to repeat on another.
+        if (options.method !== 'GET' || options.body || !CONNECTION_CUT.includes(error.code!)) throw error;
+        return pool.request(options);
+      });
     } catch {
       throw unavailable(`The ${service} service`);
     }
@@ -60,7 +69,7 @@ export class Peers {
     throw new ApiError(answer.statusCode, error, message, details, Object.fromEntries(kept) as Record<string, string>);
   }
 
-  close(): Promise<void> {
-    return this.agent.destroy();
+  async close(): Promise<void> {
+    await Promise.all([...this.pools.values()].map((pool) => pool.destroy()));
   }
 }

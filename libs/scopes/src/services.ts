@@ -22,3 +22,8 @@ export function roleOf(service: ServiceName, way: Way | 'owner'): string {
   const login = `keely_${service.replace('-', '_')}`;
   return way === 'caller' ? login : `${login}_${way}`;
 }
+
+/** The name of a setting that each service has, such as `HEALTH_DATA_URL`. */
+export function settingOf(service: ServiceName, suffix: 'URL' | 'DATABASE_PASSWORD'): string {
+  return `${service.replace('-', '_').toUpperCase()}_${suffix}`;
+}

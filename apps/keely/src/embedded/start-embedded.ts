@@ -1,5 +1,13 @@
 import { InProcessTransport } from '@keely/messaging';
-import { createLog, MemoryState, Service, StartError, type Platform, type Settings } from '@keely/runtime';
+import {
+  createLog,
+  MemoryState,
+  Service,
+  StartError,
+  startMonitoring,
+  type Platform,
+  type Settings,
+} from '@keely/runtime';
 import type { ServiceName } from '@keely/scopes';
 import { DEFINITIONS } from '../services.js';
 import { serveControl } from './control.js';
@@ -20,16 +28,19 @@ export async function startEmbedded(settings: Settings): Promise<Embedded> {
   if (!folder.tryLock()) {
     throw new StartError(`Another Keely is already running on ${folder.root}. Stop it, or set another KEELY_DATA_DIR.`);
   }
+  const log = createLog(settings.LOG_LEVEL);
+  const monitoring = await startMonitoring('keely', log);
   const installation = await openEmbedded(folder, settings);
   const addresses = new Map<ServiceName, string>();
   const platform: Platform = {
     settings,
     secrets: installation.secrets,
-    log: createLog(settings.LOG_LEVEL),
+    log,
     pool: installation.admin,
-    events: new InProcessTransport(),
+    events: new InProcessTransport(installation.deadLetters, log),
     sharedState: new MemoryState(),
-    addressOf: (service) => addresses.get(service),
+    monitoring,
+    addressesOf: (service) => (addresses.has(service) ? [addresses.get(service)!] : []),
   };
 
   const services = new Map<ServiceName, Service>();
@@ -43,16 +54,17 @@ export async function startEmbedded(settings: Settings): Promise<Embedded> {
   }
   const control = await serveControl(folder, installation);
   await Promise.all([...services.values()].map((service) => service.startWork()));
-  const tidying = upkeep(installation.admin, platform.log);
+  const tidying = upkeep(installation.admin, log);
   tidying.start();
 
   return {
     folder,
     gatewayUrl: addresses.get('gateway')!,
     async stop() {
+      for (const service of services.values()) service.beginDraining();
       await Promise.all([...services.values()].map((service) => service.stopWork()));
       for (const service of services.values()) await service.close();
-      await Promise.all([control.close(), tidying.stop()]);
+      await Promise.all([control.close(), tidying.stop(), monitoring.close()]);
       await installation.close();
     },
   };

@@ -1,3 +1,4 @@
+import type { DeadLetters } from '@keely/messaging';
 import type { Secrets } from '@keely/runtime';
 import type pg from 'pg';
 
@@ -6,6 +7,7 @@ export interface Installation {
   /** Can take each owner role. Embedded it is the services' one connection, so hold it briefly. */
   admin: pg.Pool;
   secrets: Secrets;
+  deadLetters: DeadLetters;
   close(): Promise<void>;
 }
 

@@ -1,5 +1,14 @@
-import { openPool } from '@keely/database';
-import { readSettings, Secrets, Settings, StartError, UrlSetting } from '@keely/runtime';
+import { KafkaTransport, type DeadLetters } from '@keely/messaging';
+import {
+  connectDatabase,
+  createLog,
+  readKafkaOptions,
+  readSettings,
+  Secrets,
+  Settings,
+  StartError,
+  UrlSetting,
+} from '@keely/runtime';
 import { callControl } from '../embedded/control.js';
 import { DataFolder } from '../embedded/data-folder.js';
 import { openEmbedded } from '../embedded/open-embedded.js';
@@ -13,15 +22,19 @@ class OperatorSettings {
 type Input<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]>[1];
 type Result<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
 
-function openCluster(url: string, { KEELY_SECRET }: Settings): Installation {
-  const admin = openPool(url, 2);
+async function openCluster(url: string, { KEELY_SECRET }: Settings): Promise<Installation> {
+  const admin = await connectDatabase(url, 2);
+  let kafka: KafkaTransport | undefined;
   return {
     admin,
     get secrets(): Secrets {
       if (!KEELY_SECRET) throw new StartError('KEELY_SECRET must be set for this command.');
       return new Secrets(KEELY_SECRET);
     },
-    close: () => admin.end(),
+    get deadLetters(): DeadLetters {
+      return (kafka ??= new KafkaTransport(readKafkaOptions(), createLog('silent'))).deadLetters;
+    },
+    close: async () => void (await Promise.all([admin.end(), kafka?.close()])),
   };
 }
 
@@ -32,7 +45,7 @@ export async function operate<Name extends OperationName>(name: Name, input: Inp
   const folder = new DataFolder();
   if (!DATABASE_URL && !folder.tryLock()) return (await callControl(folder, name, input)) as Result<Name>;
 
-  const installation = DATABASE_URL ? openCluster(DATABASE_URL, settings) : await openEmbedded(folder, settings);
+  const installation = await (DATABASE_URL ? openCluster(DATABASE_URL, settings) : openEmbedded(folder, settings));
   try {
     return (await OPERATIONS[name](installation, input as never)) as Result<Name>;
   } catch (error) {

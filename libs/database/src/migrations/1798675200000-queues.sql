@@ -6,6 +6,7 @@ CREATE TABLE outbox (
   key text NOT NULL,
   data jsonb NOT NULL,
   trace text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
   -- Set on the first row of the batch that a relay is publishing.
   leased_until timestamptz
 );

@@ -6,6 +6,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyServerOptions } from 'fastify';
 import type pg from 'pg';
 import type { Logger } from '../log.js';
+import type { Monitoring } from '../monitoring/monitoring.js';
 import type { Secrets } from '../secrets.js';
 import type { Settings } from '../settings/settings.js';
 import type { SharedState } from '../shared-state/shared-state.js';
@@ -28,5 +29,7 @@ export interface Platform {
   pool: pg.Pool;
   events: EventTransport;
   sharedState: SharedState;
-  addressOf(service: ServiceName): string | undefined;
+  monitoring: Monitoring;
+  /** None while the service is not listening yet. */
+  addressesOf(service: ServiceName): string[];
 }

@@ -2,6 +2,10 @@ import { unavailable } from '@keely/contracts';
 import { Controller, Get } from '@nestjs/common';
 import { Open } from '../http/access.decorators.js';
 
+/**
+ * Ready means "send me requests". They need the database, but not Kafka or Redis: were those part of it, their outage
+ * would take every replica out of service and refuse deliveries that we can keep.
+ */
 export class Readiness {
   /** False until the service has started, and again once it drains. */
   serving = false;

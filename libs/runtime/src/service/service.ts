@@ -7,6 +7,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessGuard } from '../http/access.guard.js';
 import { createHttpServer } from '../http/create-http-server.js';
+import { endKeepAlive, finishRequests } from '../http/drain.js';
 import { ErrorFilter } from '../http/error.filter.js';
 import { RequestValidation } from '../http/validation.js';
 import { LOG, nestLogger } from '../log.js';
@@ -31,14 +32,14 @@ export class Service {
 
   static async create(definition: ServiceDefinition, platform: Platform): Promise<Service> {
     const { name, entities, migrations } = definition;
-    const { settings, secrets, events } = platform;
+    const { settings, secrets, events, sharedState } = platform;
     const log = platform.log.child({ service: name });
     const database = new Database(await openDataSource(platform.pool, { entities }), name);
     await checkAtStart(database, migrations).catch((error: Error) => {
       throw new StartError(error.message);
     });
 
-    const peers = new Peers(platform.addressOf, secrets.derive('service token').toString('base64url'));
+    const peers = new Peers(platform.addressesOf, secrets.derive('service token').toString('base64url'));
     const readiness = new Readiness(() => database.system(async () => undefined));
     const providers: ValueProvider[] = [
       { provide: Database, useValue: database },
@@ -46,7 +47,7 @@ export class Service {
       { provide: Jobs, useValue: new Jobs(database, log, settings.JOB_LEASE_SECONDS * 1000) },
       { provide: Peers, useValue: peers },
       { provide: Secrets, useValue: secrets },
-      { provide: SharedState, useValue: platform.sharedState },
+      { provide: SharedState, useValue: sharedState },
       { provide: Settings, useValue: settings },
       { provide: Readiness, useValue: readiness },
       { provide: LOG, useValue: log },
@@ -59,7 +60,10 @@ export class Service {
       exports: providers.map(({ provide }) => provide),
     };
 
-    const app = await NestFactory.create<NestFastifyApplication>(root, createHttpServer(definition.httpOptions?.()), {
+    const http = createHttpServer(definition.httpOptions?.());
+    const consumer = events.serverFor(name);
+    platform.monitoring.watch({ name, http: http.getInstance(), database, events: consumer, sharedState, log });
+    const app = await NestFactory.create<NestFastifyApplication>(root, http, {
       logger: nestLogger(log),
       abortOnError: false,
       bodyParser: false,
@@ -67,7 +71,7 @@ export class Service {
     app.useGlobalGuards(new AccessGuard(peers.serviceToken));
     app.useGlobalPipes(new RequestValidation());
     app.useGlobalFilters(new ErrorFilter(database, log));
-    app.connectMicroservice({ strategy: events.serverFor(name) });
+    app.connectMicroservice({ strategy: consumer });
     await definition.prepare?.(app);
     return new Service(app);
   }
@@ -90,14 +94,21 @@ export class Service {
     this.app.get(Readiness).serving = true;
   }
 
-  async stopWork(): Promise<void> {
+  /** It goes on serving, but tells probes and clients to go elsewhere. */
+  beginDraining(): void {
     this.app.get(Readiness).serving = false;
+    endKeepAlive(this.app.getHttpServer());
+  }
+
+  async stopWork(): Promise<void> {
     await this.app.get(Jobs).stop();
     await this.app.get(Outbox).stop();
   }
 
   async close(): Promise<void> {
     const peers = this.app.get(Peers);
+    // Before Nest's shutdown hooks, so that no request meets a feature that has already stopped.
+    await finishRequests(this.app.getHttpServer());
     await this.app.close();
     await peers.close();
   }

@@ -4,6 +4,7 @@ import { toLimiter } from './limiter.js';
 import { SharedState, type Limiter } from './shared-state.js';
 
 export class MemoryState extends SharedState {
+  readonly connected = true;
   private readonly cache = new LRUCache<string, string>({ max: 10_000 });
 
   limiter(name: string, most: number, windowSeconds: number): Limiter {

@@ -22,10 +22,14 @@ export class RedisState extends SharedState {
     });
     let reported = false;
     this.redis.on('ready', () => (reported = false));
-    this.redis.on('error', (err) => {
-      if (!reported) log.warn({ err }, 'Redis is unreachable, so each replica counts for itself');
+    this.redis.on('error', ({ message: cause }) => {
+      if (!reported) log.warn({ cause }, 'Redis cannot be used, so each replica counts for itself');
       reported = true;
     });
+  }
+
+  get connected(): boolean {
+    return this.redis.status === 'ready';
   }
 
   limiter(name: string, most: number, windowSeconds: number): Limiter {

@@ -15,6 +15,7 @@ export interface Limiter {
 
 /** Counters and a cache that replicas share. Nothing in it is needed for a right answer. */
 export abstract class SharedState {
+  abstract readonly connected: boolean;
   abstract limiter(name: string, most: number, windowSeconds: number): Limiter;
   /** Undefined on a miss, and while the cache is down. */
   abstract get(key: string): Promise<string | undefined>;

@@ -62,7 +62,7 @@ export class Keely {
   }
 }
 
-async function sqlOnServer(connectionString: string, statements: pg.QueryConfig[]): Promise<any[][]> {
+export async function sqlOnServer(connectionString: string, statements: pg.QueryConfig[]): Promise<any[][]> {
   pg.types.setTypeParser(pg.types.builtins.DATE, (text) => text);
   const client = new pg.Client({ connectionString });
   await client.connect();

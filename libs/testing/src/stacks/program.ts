@@ -1,17 +1,31 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { appendFileSync, closeSync, openSync, readFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { eventually } from '../waiting.js';
 
 export type Env = Record<string, string>;
 
+/** Another user for a program to run as. */
+export interface Account {
+  uid?: number;
+  gid?: number;
+}
+
+const handedOut = new Set<number>();
+
+/** Below the range that outgoing connections draw on, so that the port is still free when its server starts again. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await new Promise((resolve) => server.close(resolve));
-  return port;
+  for (;;) {
+    const port = randomInt(11_000, 32_000);
+    if (handedOut.has(port)) continue;
+    handedOut.add(port);
+    const server = createServer().listen(port, '127.0.0.1');
+    if (!(await once(server, 'listening').catch(() => false))) continue;
+    await new Promise((resolve) => server.close(resolve));
+    return port;
+  }
 }
 
 /** Only what a program needs to run at all, so that the developer's own Keely settings never reach a test. */
@@ -29,6 +43,7 @@ export class Program {
     readonly env: Env,
     private readonly logFile: string,
     private readonly isReady: () => Promise<boolean>,
+    private readonly options: Account & { cwd?: string } = {},
   ) {
     appendFileSync(logFile, '');
   }
@@ -37,13 +52,16 @@ export class Program {
     return this.child?.pid;
   }
 
-  private get running(): boolean {
+  get running(): boolean {
     return this.child?.exitCode === null && this.child.signalCode === null;
   }
 
+  /** Resolves once it is ready. It does nothing if the program is running. */
   async start(): Promise<void> {
+    if (this.running) return;
     const output = openSync(this.logFile, 'a');
     const child = spawn(this.command[0]!, this.command.slice(1), {
+      ...this.options,
       env: { ...bareEnv(), ...this.env },
       stdio: ['ignore', output, output],
     });
@@ -59,6 +77,11 @@ export class Program {
       );
   }
 
+  /** How it last ended: null after a signal that it did not handle. */
+  get exitCode(): number | null | undefined {
+    return this.child?.exitCode;
+  }
+
   async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
     if (!this.running) return;
     const ended = once(this.child!, 'exit');
@@ -68,3 +91,10 @@ export class Program {
 }
 
 export const answersReady = (url: string) => async (): Promise<boolean> => (await fetch(`${url}/readyz`)).ok;
+
+export const acceptsConnections = (port: number) => async (): Promise<boolean> => {
+  const socket = connect(port, '127.0.0.1');
+  await once(socket, 'connect');
+  socket.destroy();
+  return true;
+};

@@ -1,3 +1,4 @@
+import { ClusterKeely, type ClusterOptions } from './cluster.js';
 import { EmbeddedKeely } from './embedded.js';
 import { Keely, type OwnKeely } from './keely.js';
 import type { Env } from './program.js';
@@ -9,9 +10,20 @@ const TEST_SETTINGS: Env = {
   HOOK_RATE_LIMIT_PER_MINUTE: '1000000',
 };
 
+export const onCluster = process.env.KEELY_TEST_STACK === 'cluster';
+
 /** Starts a Keely of the kind under test. It costs seconds, so use `sharedKeely` unless the test kills it or needs settings. */
 export function startKeely(env: Env = {}): Promise<OwnKeely> {
+  return onCluster ? startCluster({ env }) : startEmbedded(env);
+}
+
+export function startEmbedded(env: Env = {}): Promise<EmbeddedKeely> {
   return EmbeddedKeely.start({ ...TEST_SETTINGS, ...env });
+}
+
+/** For `*.cluster.test.ts` and benchmarks, which reach each replica and server through it. */
+export function startCluster({ env, ...options }: ClusterOptions = {}): Promise<ClusterKeely> {
+  return ClusterKeely.start({ ...options, env: { ...TEST_SETTINGS, ...env } });
 }
 
 export function shareKeely({ address }: Keely): Env {

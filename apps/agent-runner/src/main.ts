@@ -1,0 +1,4 @@
+import { runService } from '@keely/runtime';
+import { agentRunner } from './index.js';
+
+runService(agentRunner);

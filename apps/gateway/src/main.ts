@@ -1,0 +1,4 @@
+import { runService } from '@keely/runtime';
+import { gateway } from './index.js';
+
+runService(gateway);

@@ -1,0 +1,4 @@
+import { runService } from '@keely/runtime';
+import { healthData } from './index.js';
+
+runService(healthData);

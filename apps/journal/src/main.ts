@@ -1,0 +1,4 @@
+import { runService } from '@keely/runtime';
+import { journal } from './index.js';
+
+runService(journal);

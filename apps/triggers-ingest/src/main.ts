@@ -1,0 +1,4 @@
+import { runService } from '@keely/runtime';
+import { triggersIngest } from './index.js';
+
+runService(triggersIngest);
