@@ -40,3 +40,74 @@ ALTER TABLE triggers.migrations ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECUR
 GRANT SELECT ON triggers.migrations TO keely_triggers_ingest_system;
 CREATE POLICY owner ON triggers.migrations FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
 CREATE POLICY system_select_1 ON triggers.migrations FOR SELECT TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.triggers ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, INSERT, UPDATE ON triggers.triggers TO keely_triggers_ingest;
+GRANT SELECT, UPDATE, DELETE ON triggers.triggers TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.triggers FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON triggers.triggers FOR SELECT TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_insert_1 ON triggers.triggers FOR INSERT TO keely_triggers_ingest WITH CHECK ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_update_1 ON triggers.triggers FOR UPDATE TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app))) WITH CHECK ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY system_select_1 ON triggers.triggers FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_update_1 ON triggers.triggers FOR UPDATE TO keely_triggers_ingest_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON triggers.triggers FOR DELETE TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.secrets ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, INSERT, UPDATE, DELETE ON triggers.secrets TO keely_triggers_ingest;
+GRANT SELECT, DELETE ON triggers.secrets TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.secrets FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON triggers.secrets FOR SELECT TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_insert_1 ON triggers.secrets FOR INSERT TO keely_triggers_ingest WITH CHECK ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_update_1 ON triggers.secrets FOR UPDATE TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app))) WITH CHECK ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_delete_1 ON triggers.secrets FOR DELETE TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY system_select_1 ON triggers.secrets FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_delete_1 ON triggers.secrets FOR DELETE TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.schedule_marks ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, DELETE ON triggers.schedule_marks TO keely_triggers_ingest;
+GRANT SELECT, INSERT, UPDATE, DELETE ON triggers.schedule_marks TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.schedule_marks FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON triggers.schedule_marks FOR SELECT TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_delete_1 ON triggers.schedule_marks FOR DELETE TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY system_select_1 ON triggers.schedule_marks FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_insert_1 ON triggers.schedule_marks FOR INSERT TO keely_triggers_ingest_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON triggers.schedule_marks FOR UPDATE TO keely_triggers_ingest_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON triggers.schedule_marks FOR DELETE TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.deleted_agents ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON triggers.deleted_agents TO keely_triggers_ingest;
+GRANT SELECT, INSERT, UPDATE, DELETE ON triggers.deleted_agents TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.deleted_agents FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON triggers.deleted_agents FOR SELECT TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY system_select_1 ON triggers.deleted_agents FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_insert_1 ON triggers.deleted_agents FOR INSERT TO keely_triggers_ingest_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON triggers.deleted_agents FOR UPDATE TO keely_triggers_ingest_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON triggers.deleted_agents FOR DELETE TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.firings ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON triggers.firings TO keely_triggers_ingest;
+GRANT SELECT, INSERT, UPDATE, DELETE ON triggers.firings TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.firings FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON triggers.firings FOR SELECT TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY system_select_1 ON triggers.firings FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_insert_1 ON triggers.firings FOR INSERT TO keely_triggers_ingest_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON triggers.firings FOR UPDATE TO keely_triggers_ingest_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON triggers.firings FOR DELETE TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.signed_strings ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, INSERT, UPDATE, DELETE ON triggers.signed_strings TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.signed_strings FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY system_select_1 ON triggers.signed_strings FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_insert_1 ON triggers.signed_strings FOR INSERT TO keely_triggers_ingest_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON triggers.signed_strings FOR UPDATE TO keely_triggers_ingest_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON triggers.signed_strings FOR DELETE TO keely_triggers_ingest_system USING (true);
+
+ALTER TABLE triggers.refusals ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON triggers.refusals TO keely_triggers_ingest;
+GRANT SELECT, INSERT, UPDATE, DELETE ON triggers.refusals TO keely_triggers_ingest_system;
+CREATE POLICY owner ON triggers.refusals FOR ALL TO keely_triggers_ingest_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON triggers.refusals FOR SELECT TO keely_triggers_ingest USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY system_select_1 ON triggers.refusals FOR SELECT TO keely_triggers_ingest_system USING (true);
+CREATE POLICY system_insert_1 ON triggers.refusals FOR INSERT TO keely_triggers_ingest_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON triggers.refusals FOR UPDATE TO keely_triggers_ingest_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON triggers.refusals FOR DELETE TO keely_triggers_ingest_system USING (true);

@@ -1,5 +1,10 @@
 import type { Migrations } from '@keely/database';
-import tables from './1798675200001-tables.sql';
+import triggers from './1798675200001-triggers.sql';
+import ledger from './1798675200002-ledger.sql';
 import access from './1798675200099-access.sql';
 
-export const migrations: Migrations = { Tables1798675200001: tables, Access1798675200099: access };
+export const migrations: Migrations = {
+  Triggers1798675200001: triggers,
+  Ledger1798675200002: ledger,
+  Access1798675200099: access,
+};

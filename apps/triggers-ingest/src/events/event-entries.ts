@@ -1,0 +1,43 @@
+import { hashToken, type Envelope } from '@keely/contracts';
+import { scopeOfFeedKind, SCOPES, type FeedKind } from '@keely/scopes';
+import { DateTime } from 'luxon';
+import type { Connection } from '../ledger/connections.queries.js';
+import { entryFor, type Entry } from '../ledger/entry.js';
+import type { TriggerEntity } from '../triggers/trigger.entity.js';
+
+function mayRead({ scopes, journalOpen }: Connection, kind: FeedKind): boolean {
+  const scope = scopeOfFeedKind(kind);
+  return scopes.includes(scope) && (journalOpen || !SCOPES[scope].behindSwitch);
+}
+
+/** The one firing, if any, that a change to a person's records asks of an event trigger. */
+export function eventEntry(
+  trigger: TriggerEntity,
+  connection: Connection,
+  { data: change, trace }: Envelope<'records.changed'>,
+  now: number,
+): Entry | undefined {
+  const watched = change.kinds.filter(
+    ({ kind, newestAdded }) =>
+      mayRead(connection, kind) && (trigger.on === 'changes' || (trigger.on === kind && newestAdded)),
+  );
+  if (watched.length === 0) return;
+
+  const newest = watched
+    .flatMap(({ newestAdded }) => newestAdded ?? [])
+    .sort()
+    .at(-1);
+  const date = newest ?? DateTime.fromMillis(now, { zone: connection.timeZone }).toISODate()!;
+  // Hashed with the trigger's id, so that two apps cannot match their people by it. One import changes two services'
+  // records, and the kinds tell those changes apart.
+  const digest = hashToken(
+    [trigger.id, change.personId, change.changeId, ...change.kinds.map(({ kind }) => kind)].join(),
+  );
+  return entryFor(
+    trigger,
+    connection,
+    `${trigger.on}/${digest.toString('hex', 0, 16)}`,
+    { date, kind: trigger.on! },
+    trace,
+  );
+}

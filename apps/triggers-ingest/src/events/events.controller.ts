@@ -1,0 +1,48 @@
+import type { Envelope } from '@keely/contracts';
+import { Database, type Tx } from '@keely/database';
+import { OnEvents } from '@keely/messaging';
+import { Controller } from '@nestjs/common';
+import { IsNull } from 'typeorm';
+import { connectionsOfPerson, holdOffErasure } from '../ledger/connections.queries.js';
+import { Ledger } from '../ledger/ledger.js';
+import { TriggerEntity } from '../triggers/trigger.entity.js';
+import { eventEntry } from './event-entries.js';
+
+type Change = Envelope<'records.changed'>;
+
+@Controller()
+export class EventsController {
+  constructor(
+    private readonly database: Database,
+    private readonly ledger: Ledger,
+  ) {}
+
+  @OnEvents('records.changed')
+  async recordsChanged(events: Change[]): Promise<void> {
+    const changes = events.filter(({ data }) => !data.byRun);
+    for (const personId of new Set(changes.map(({ data }) => data.personId))) {
+      const theirs = changes.filter(({ data }) => data.personId === personId);
+      await this.database.system((tx) => this.fire(tx, personId, theirs));
+    }
+  }
+
+  /** By the grants as they are now, so a late event fires nothing for somebody who has left. */
+  private async fire(tx: Tx, personId: string, changes: Change[]): Promise<void> {
+    await holdOffErasure(tx);
+    const connections = await connectionsOfPerson(tx, personId);
+    if (connections.length === 0) return;
+    const triggers = await tx.orm.find(TriggerEntity, {
+      where: connections.flatMap(({ appId, person }) =>
+        [person, IsNull()].map((named) => ({ appId, person: named, kind: 'event' as const, enabled: true })),
+      ),
+      order: { id: 'ASC' },
+      lock: { mode: 'for_no_key_update' },
+    });
+    const now = Date.now();
+    const entries = triggers.flatMap((trigger) => {
+      const connection = connections.find(({ appId }) => appId === trigger.appId)!;
+      return changes.flatMap((change) => eventEntry(trigger, connection, change, now) ?? []);
+    });
+    await this.ledger.record(tx, entries);
+  }
+}

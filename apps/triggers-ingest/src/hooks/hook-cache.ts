@@ -1,0 +1,62 @@
+import { Database } from '@keely/database';
+import { Secrets, SharedState } from '@keely/runtime';
+import { Injectable } from '@nestjs/common';
+import { isUUID } from 'class-validator';
+import { LRUCache } from 'lru-cache';
+import { GroupQueue } from '../groups/group-queue.js';
+import { CACHE_SECONDS } from '../triggers/secret-store.js';
+import { HookSettings } from './hook.settings.js';
+import { readHooks, type Hook } from './hooks.queries.js';
+
+/** Memory, then Redis, then the database. A stale entry can cost a retry, but never decides an answer. */
+@Injectable()
+export class HookCache {
+  private readonly memory = new LRUCache<string, Hook>({ max: 10_000, ttl: CACHE_SECONDS * 1000 });
+  private readonly reads: GroupQueue<string, Hook | undefined>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly shared: SharedState,
+    private readonly secrets: Secrets,
+    settings: HookSettings,
+  ) {
+    this.reads = new GroupQueue((ids) => this.read(ids), settings.queueBounds);
+  }
+
+  async get(id: string): Promise<Hook | undefined> {
+    const remembered = this.memory.get(id);
+    if (remembered || !isUUID(id, 'loose')) return remembered;
+    const shared = await this.shared.get(this.keyOf(id));
+    if (shared === undefined) return this.reread(id);
+    const hook = JSON.parse(shared) as Hook;
+    this.memory.set(id, hook);
+    return hook;
+  }
+
+  /** As the database has it now. A flood of refusals shares one query at a time. */
+  reread(id: string): Promise<Hook | undefined> {
+    return this.reads.add(id);
+  }
+
+  forget(id: string): Promise<void> {
+    this.memory.delete(id);
+    return this.shared.delete(this.keyOf(id));
+  }
+
+  private async read(asked: string[]): Promise<(Hook | undefined)[]> {
+    const ids = [...new Set(asked)];
+    const hooks = await this.database.system((tx) => readHooks(tx, ids));
+    for (const id of ids) {
+      const hook = hooks.get(id);
+      if (hook?.revision === this.memory.get(id)?.revision) continue;
+      this.memory.set(id, hook);
+      void (hook ? this.shared.set(this.keyOf(id), JSON.stringify(hook), CACHE_SECONDS) : this.forget(id));
+    }
+    return asked.map((id) => hooks.get(id));
+  }
+
+  /** What was sealed under an earlier `KEELY_SECRET` is never found. */
+  private keyOf(id: string): string {
+    return `hook:${this.secrets.keyId}:${id}`;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Firing } from '@keely/contracts';
+import { Database } from '@keely/database';
+import { Caller, IdParam, Internal, Only } from '@keely/runtime';
+import { Body, Controller, Get, HttpCode, Post, Query } from '@nestjs/common';
+import { findTrigger } from '../triggers/triggers.queries.js';
+import { DeliveryQuery, LedgerPage, RunIds } from './firing.dto.js';
+import { firingsOfRuns, listFirings } from './firings.queries.js';
+
+@Controller()
+export class FiringsController {
+  constructor(private readonly database: Database) {}
+
+  /** The ledger: every firing of a trigger, newest first, for as long as the trigger exists. */
+  @Get('v1/triggers/:id/firings')
+  @Only('app')
+  list(@Caller() caller: Caller, @IdParam('trigger') id: string, @Query() query: DeliveryQuery): Promise<LedgerPage> {
+    return this.database.as(caller, async (tx) => listFirings(tx, (await findTrigger(tx, id)).id, query));
+  }
+
+  /** Hands the runner its runs' payloads, which never travel in an event. Unknown ids are left out. */
+  @Post('internal/firings')
+  @Internal()
+  @HttpCode(200)
+  forRuns(@Body() { runIds }: RunIds): Promise<Firing[]> {
+    return this.database.system((tx) => firingsOfRuns(tx, runIds));
+  }
+}

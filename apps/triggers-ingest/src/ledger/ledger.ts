@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto';
+import { prepared, type Tx } from '@keely/database';
+import { Outbox } from '@keely/messaging';
+import { Injectable } from '@nestjs/common';
+import { v7 } from 'uuid';
+import { deduplicate, keysOf } from './deduplicate.js';
+import type { Entry, Outcome } from './entry.js';
+
+const SEEN = prepared(`
+  SELECT trigger_id::text || delivery_id AS key, run_id FROM triggers.firings
+  WHERE trigger_id::text || delivery_id = ANY ($1)
+  UNION ALL SELECT key, run_id FROM triggers.signed_strings WHERE key = ANY ($2)`);
+
+// The payloads travel end to end in one binary value: in an array or in JSON they would be hex, twice the size.
+const INSERT = prepared(`
+  WITH strings AS (
+    INSERT INTO triggers.signed_strings SELECT * FROM json_to_recordset($4) AS s(key text, run uuid))
+  INSERT INTO triggers.firings
+    (run_id, trigger_id, app_id, received_at, delivery_id, scheme, person, person_id, grant_id, content_type, payload)
+  SELECT run, trigger, app, $3, delivery, scheme, person, "personId", "grantId", type, substr($2::bytea, start + 1, bytes)
+  FROM json_to_recordset($1) AS f(run uuid, trigger uuid, app uuid, delivery text, scheme text,
+    person uuid, "personId" uuid, "grantId" uuid, type text, start integer, bytes integer)`);
+
+const COUNT_DUPLICATES = prepared(`
+  UPDATE triggers.firings SET duplicates = least(duplicates + cardinality(array_positions($1, run_id)), 2e9)
+  WHERE run_id = ANY ($1::uuid[])`);
+
+@Injectable()
+export class Ledger {
+  private msecs = 0;
+  private seq = 0;
+
+  constructor(private readonly outbox: Outbox) {}
+
+  /**
+   * Starts a run for each entry that is new, if and when `tx` commits. The caller holds the lock on each entry's
+   * trigger, so no other replica can record the same one between the reading and the writing.
+   */
+  async record(tx: Tx, entries: Entry[]): Promise<Outcome[]> {
+    if (entries.length === 0) return [];
+    const keys = entries.map(keysOf);
+    const rows = await tx.rows<{ key: string; run_id: string }>(SEEN, [
+      keys.map(({ id }) => id),
+      keys.flatMap(({ strings }) => strings),
+    ]);
+    const seen = new Map(rows.map(({ key, run_id }) => [key, run_id]));
+    const now = Date.now();
+    const { outcomes, newStrings } = deduplicate(keys, seen, this.runIds(entries.length, now));
+
+    const fresh = outcomes.flatMap(({ runId, duplicate }, index) =>
+      duplicate ? [] : { runId, entry: entries[index]! },
+    );
+    let end = 0;
+    const firings = fresh.map(({ runId, entry }) => ({
+      run: runId,
+      trigger: entry.trigger.id,
+      app: entry.trigger.appId,
+      delivery: entry.deliveryId,
+      scheme: entry.signature?.scheme,
+      person: entry.person,
+      personId: entry.connection?.personId,
+      grantId: entry.connection?.grantId,
+      type: entry.contentType,
+      start: (end += entry.payload.length) - entry.payload.length,
+      bytes: entry.payload.length,
+    }));
+    await tx.run(INSERT, [
+      JSON.stringify(firings),
+      Buffer.concat(fresh.map(({ entry }) => entry.payload)),
+      new Date(now),
+      JSON.stringify(newStrings.map((key) => ({ key, run: seen.get(key) }))),
+    ]);
+
+    const repeated = outcomes.filter(({ duplicate }) => duplicate).map(({ runId }) => runId);
+    if (repeated.length > 0) await tx.run(COUNT_DUPLICATES, [repeated]);
+    const events = fresh.map(({ runId, entry: { trigger, trace } }) => ({
+      data: { runId, triggerId: trigger.id, agentId: trigger.agentId, appId: trigger.appId },
+      trace,
+    }));
+    if (events.length > 0) await this.outbox.addAll(tx, 'trigger.fired', events);
+    return outcomes;
+  }
+
+  /** Ids that sort in the order they are made. Their randomness is drawn once, which costs far less than for each. */
+  private runIds(most: number, now: number): () => string {
+    if (now > this.msecs) [this.msecs, this.seq] = [now, 0];
+    const random = randomBytes(16 * most);
+    let used = 0;
+    return () => v7({ msecs: this.msecs, seq: this.seq++, random: random.subarray(used, (used += 16)) });
+  }
+}

@@ -1,0 +1,32 @@
+import type { Tx } from '@keely/database';
+import type { Connection } from '../ledger/connections.queries.js';
+import type { WallTime } from './cron.js';
+
+/** By grant. */
+export async function readMarks(tx: Tx, triggerId: string): Promise<Map<string, WallTime>> {
+  const rows = await tx.rows<{ grant_id: string; through: WallTime }>(
+    `SELECT grant_id, (extract(epoch FROM through) * 1000)::float8 AS through
+     FROM triggers.schedule_marks WHERE trigger_id = $1`,
+    [triggerId],
+  );
+  return new Map(rows.map(({ grant_id, through }) => [grant_id, through]));
+}
+
+export async function writeMarks(
+  tx: Tx,
+  triggerId: string,
+  marks: (Connection & { through: WallTime })[],
+): Promise<void> {
+  if (marks.length === 0) return;
+  await tx.run(
+    `INSERT INTO triggers.schedule_marks (trigger_id, grant_id, app_id, person_id, through)
+     SELECT $1, "grantId", "appId", "personId", to_timestamp(through / 1000) AT TIME ZONE 'UTC'
+     FROM json_to_recordset($2) AS m("grantId" uuid, "appId" uuid, "personId" uuid, through float8)
+     ON CONFLICT (trigger_id, grant_id) DO UPDATE SET through = excluded.through`,
+    [triggerId, JSON.stringify(marks)],
+  );
+}
+
+export async function clearMarks(tx: Tx, triggerId: string): Promise<void> {
+  await tx.run('DELETE FROM triggers.schedule_marks WHERE trigger_id = $1', [triggerId]);
+}

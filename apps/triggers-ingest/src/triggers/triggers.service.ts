@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { found, notFound, type Caller } from '@keely/contracts';
+import { Database, type Tx } from '@keely/database';
+import { Peers, Settings, toPage, type PageQuery } from '@keely/runtime';
+import { beforeSunset } from '@keely/signatures';
+import { Injectable } from '@nestjs/common';
+import { HookCache } from '../hooks/hook-cache.js';
+import { connectionsOfApp } from '../ledger/connections.queries.js';
+import { Scheduler } from '../schedules/scheduler.js';
+import { SecretStore } from './secret-store.js';
+import type { CreatedTrigger, NewTrigger, RotatedSecret, Trigger, TriggerChanges, TriggerPage } from './trigger.dto.js';
+import { TriggerEntity } from './trigger.entity.js';
+import { checkChanges, checkIsWebhook, checkNewTrigger } from './trigger.rules.js';
+import { findTrigger, listTriggers, lockTrigger, wasAgentDeleted } from './triggers.queries.js';
+
+@Injectable()
+export class TriggersService {
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+    private readonly settings: Settings,
+    private readonly secrets: SecretStore,
+    private readonly cache: HookCache,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  async create(caller: Caller, agentId: string, given: NewTrigger): Promise<CreatedTrigger> {
+    const appId = await this.appOfAgent(caller, agentId);
+    const now = Date.now();
+    checkNewTrigger(given, now);
+    const { kind, enabled = true, personFrom = null, on = null, cron = null } = given;
+    const person = given.person?.toLowerCase() ?? null;
+    if (person) {
+      const [connection] = await this.database.system((tx) => connectionsOfApp(tx, appId, person));
+      found(connection, 'person among your app’s connections');
+    }
+    const trigger: TriggerEntity = {
+      ...{ id: randomUUID(), revision: randomUUID(), appId, agentId, kind, enabled, person, personFrom, on, cron },
+      acceptV1: kind === 'webhook' ? (given.acceptV1 ?? beforeSunset(now)) : null,
+      checkedAt: kind === 'schedule' ? new Date(now) : null,
+      createdAt: new Date(now),
+      deletedAt: null,
+    };
+    return this.database.writeAs(caller, async (tx) => {
+      if (await wasAgentDeleted(tx, agentId)) throw notFound('agent');
+      await tx.orm.insert(TriggerEntity, trigger);
+      if (kind === 'schedule') await this.scheduler.start(tx, trigger);
+      const secret = kind === 'webhook' ? await this.secrets.add(tx, trigger) : undefined;
+      return { ...(await this.present(tx, [trigger]))[0]!, secret };
+    });
+  }
+
+  async list(caller: Caller, agentId: string, query: PageQuery): Promise<TriggerPage> {
+    await this.appOfAgent(caller, agentId);
+    return this.database.as(caller, async (tx) => {
+      const rows = await listTriggers(tx, agentId, query);
+      const { data, next } = toPage(rows, query.limit, ({ createdAt, id }) => [createdAt.getTime(), id]);
+      return { data: await this.present(tx, data), nextCursor: next };
+    });
+  }
+
+  get(caller: Caller, id: string): Promise<Trigger> {
+    return this.database.as(caller, async (tx) => (await this.present(tx, [await findTrigger(tx, id)]))[0]!);
+  }
+
+  update(caller: Caller, id: string, changes: TriggerChanges): Promise<Trigger> {
+    return this.change(caller, id, async (tx, trigger) => {
+      checkChanges(trigger.kind, changes, Date.now());
+      const { enabled = trigger.enabled, acceptV1 = trigger.acceptV1 } = changes;
+      await tx.orm.update(TriggerEntity, { id }, { enabled, acceptV1 });
+      if (trigger.kind === 'schedule' && enabled && !trigger.enabled) await this.scheduler.resume(tx, id);
+      return (await this.present(tx, [{ ...trigger, enabled, acceptV1 }]))[0]!;
+    });
+  }
+
+  remove(caller: Caller, id: string): Promise<void> {
+    return this.change(caller, id, async (tx) => {
+      await this.secrets.removeAll(tx, id);
+      await tx.orm.update(TriggerEntity, { id }, { deletedAt: new Date(Date.now()) });
+    });
+  }
+
+  rotateSecret(caller: Caller, id: string, graceSeconds: number): Promise<RotatedSecret> {
+    return this.change(caller, id, async (tx, trigger) => {
+      checkIsWebhook(trigger);
+      const graceEnd = new Date(Date.now() + graceSeconds * 1000);
+      const secret = await this.secrets.rotate(tx, trigger, graceSeconds > 0 ? graceEnd : null);
+      return { secret, previousExpiresAt: graceEnd.toISOString() };
+    });
+  }
+
+  endGrace(caller: Caller, id: string): Promise<void> {
+    return this.change(caller, id, (tx, trigger) => {
+      checkIsWebhook(trigger);
+      return this.secrets.removePrevious(tx, id);
+    });
+  }
+
+  /** The new revision is what makes a change hold on every replica. Clearing the caches only saves them a retry. */
+  private async change<T>(
+    caller: Caller,
+    id: string,
+    work: (tx: Tx, trigger: TriggerEntity) => Promise<T>,
+  ): Promise<T> {
+    const result = await this.database.writeAs(caller, async (tx) => {
+      const trigger = found(await lockTrigger(tx, id), 'trigger');
+      await tx.orm.update(TriggerEntity, { id }, { revision: randomUUID() });
+      return work(tx, trigger);
+    });
+    await this.cache.forget(id);
+    return result;
+  }
+
+  /** Throws the runner's 404 unless the agent is the caller's. */
+  private async appOfAgent(caller: Caller, agentId: string): Promise<string> {
+    const { appId } = await this.database.identify(caller);
+    await this.peers.call('agent-runner', `/v1/agents/${agentId}`, { token: caller.token, trace: caller.trace });
+    return appId!;
+  }
+
+  private async present(tx: Tx, triggers: TriggerEntity[]): Promise<Trigger[]> {
+    const now = Date.now();
+    const ids = triggers.map(({ id }) => id);
+    const graceEnds = await this.secrets.graceEnds(tx, ids, now);
+    return triggers.map(({ id, agentId, kind, enabled, acceptV1, person, personFrom, on, cron, createdAt }) => ({
+      ...{ id, agentId, kind, enabled, person, personFrom, on, cron },
+      url: kind === 'webhook' ? `${this.settings.publicUrl}/hooks/${id}` : null,
+      acceptV1: acceptV1 && beforeSunset(now),
+      previousExpiresAt: graceEnds.get(id)?.toISOString() ?? null,
+      createdAt: createdAt.toISOString(),
+    }));
+  }
+}
