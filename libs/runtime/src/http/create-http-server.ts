@@ -42,6 +42,8 @@ export async function withRawBodies(
   addRoutes: (scope: FastifyInstance) => void,
 ): Promise<void> {
   await fastify.register(async (scope) => {
+    // Nest installs its error filter after these routes are added, so they would not inherit it.
+    scope.setErrorHandler((error, request, reply) => fastify.errorHandler(error, request, reply));
     scope.removeAllContentTypeParsers();
     scope.addContentTypeParser('*', (_request, body: Readable, done) => done(null, body));
     // Fastify refuses a malformed content type before it asks any parser, so it is shown a plain one meanwhile.
