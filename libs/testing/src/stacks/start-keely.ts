@@ -8,6 +8,7 @@ const TEST_SETTINGS: Env = {
   KEELY_SIGNUP: 'open',
   API_RATE_LIMIT_PER_MINUTE: '1000000',
   HOOK_RATE_LIMIT_PER_MINUTE: '1000000',
+  KEELY_ALLOWED_HOSTS: '127.0.0.1',
 };
 
 export const onCluster = process.env.KEELY_TEST_STACK === 'cluster';

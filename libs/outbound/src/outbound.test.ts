@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { Outbound } from './outbound.js';
+
+const seen = [];
+const server = createServer((request, response) => {
+  seen.push(`${request.headers.host}${request.url}`);
+  if (request.url === '/moved') response.writeHead(302, { location: '/elsewhere' }).end();
+  else if (request.url === '/large') response.end('x'.repeat(100_000));
+  else if (request.url === '/endless') response.write('xx');
+  else response.end('{"hello":1}');
+});
+let host;
+let lookups = 0;
+const outbound = new Outbound(['mock.example'], async () => (lookups++, ['127.0.0.1']));
+
+beforeAll(async () => {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  host = `mock.example:${server.address().port}`;
+});
+afterAll(() => server.close());
+
+test('the connection goes to the address that was checked, after one look-up', async () => {
+  const before = lookups;
+  expect(await (await outbound.fetch(`http://${host}/in?a=1`)).json()).toEqual({ hello: 1 });
+  expect(seen).toContain(`${host}/in?a=1`);
+  expect(lookups).toBe(before + 1);
+});
+
+test('a redirect is not followed', async () => {
+  expect((await outbound.request(`http://${host}/moved`)).status).toBe(302);
+  expect(seen).not.toContain(`${host}/elsewhere`);
+});
+
+test('an answer is bounded in size and in time', async () => {
+  await expect(outbound.request(`http://${host}/large`)).rejects.toMatchObject({ reason: 'too_large' });
+  await expect(outbound.request(`http://${host}/endless`, { timeoutMs: 100 })).rejects.toThrow('in time');
+});
+
+test('a caller that wants only the status does not wait for the body', async () => {
+  expect((await outbound.request(`http://${host}/endless`, { mostBytes: 0 })).status).toBe(200);
+});
