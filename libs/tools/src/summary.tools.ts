@@ -1,0 +1,59 @@
+import { invalidRequest } from '@keely/contracts';
+import { z } from 'zod';
+import { get, type Page } from './api.js';
+import { DAY_PARTS, partsNotAllowed, type Day } from './day-parts.js';
+import { date, dateOrToday, DAY_UNITS, NIGHT_UNITS, notAllowed, units } from './fields.js';
+import { partSummary, summarize } from './summary.js';
+import { defineTool, type ToolHost } from './tool.js';
+
+const DAY_MS = 86_400_000;
+const MOST_DAYS = 400;
+
+async function daysOf(host: ToolHost, from: string, to: string): Promise<Day[]> {
+  if (Date.parse(to) - Date.parse(from) >= MOST_DAYS * DAY_MS) {
+    throw invalidRequest(`A period has at most ${MOST_DAYS} days. Summarize ${from} to ${to} in parts.`);
+  }
+  return (await get<Page<Day>>(host, '/v1/days', { from, to, limit: MOST_DAYS })).data;
+}
+
+const weekEnding = (last: string): string => new Date(Date.parse(last) - 6 * DAY_MS).toISOString().slice(0, 10);
+
+export const summarizePeriod = defineTool({
+  name: 'summarize_period',
+  title: 'Summarize or compare periods',
+  description:
+    'The mean, lowest and highest of Recovery, HRV, sleep, Load, steps, stress and workouts over a period: the last seven days by default. Give compare_from and compare_to to get the change from another period. Use it rather than averaging lists yourself.',
+  scopes: { any: [...DAY_PARTS] },
+  effect: 'reads',
+  input: z
+    .strictObject({
+      from: date.optional().describe('The first date, YYYY-MM-DD. Leave it out for seven days.'),
+      to: dateOrToday,
+      compare_from: date.optional().describe('The first date of a period to compare with.'),
+      compare_to: date.optional().describe('Its last date.'),
+    })
+    .refine((input) => !input.compare_from === !input.compare_to, 'give both compare_from and compare_to, or neither'),
+  output: z.object({
+    from: z.string(),
+    to: z.string(),
+    nights: partSummary.optional(),
+    days: partSummary.optional(),
+    workouts: partSummary.optional(),
+    not_allowed: notAllowed,
+    units,
+  }),
+  async run(host, { to = host.today, from = weekEnding(to), compare_from, compare_to }) {
+    const days = await daysOf(host, from, to);
+    const compared = compare_from && compare_to ? await daysOf(host, compare_from, compare_to) : undefined;
+    const not_allowed = await partsNotAllowed(host, [...days, ...(compared ?? [])], DAY_PARTS);
+    const parts = DAY_PARTS.filter((part) => !not_allowed.includes(part));
+    const { recovery, resting_hr, breathing_rate } = NIGHT_UNITS;
+    return {
+      from,
+      to,
+      ...Object.fromEntries(parts.map((part) => [part, summarize(part, days, compared)])),
+      not_allowed,
+      units: { recovery, resting_hr, breathing_rate, load: DAY_UNITS.load, stress: DAY_UNITS.stress },
+    };
+  },
+});

@@ -1,0 +1,30 @@
+import { getDay, listDays } from './days.tools.js';
+import {
+  addJournalEntry,
+  addJournalTag,
+  deleteFromJournal,
+  listJournalEntries,
+  listJournalTags,
+} from './journal.tools.js';
+import { getInsights, getNormals, listNights } from './nights.tools.js';
+import { getProfile } from './profile.tools.js';
+import { summarizePeriod } from './summary.tools.js';
+import type { Tool } from './tool.js';
+import { listWorkouts } from './workouts.tools.js';
+
+/** The one list that serves agents and MCP. */
+export const TOOLS: Tool[] = [
+  getProfile,
+  getDay,
+  listNights,
+  getNormals,
+  listDays,
+  listWorkouts,
+  summarizePeriod,
+  getInsights,
+  listJournalEntries,
+  listJournalTags,
+  addJournalEntry,
+  addJournalTag,
+  deleteFromJournal,
+];
