@@ -1,10 +1,11 @@
 import type { ServiceDefinition } from '@keely/runtime';
 import { migrations } from '../db/migrations/index.js';
 import { AgentRunnerModule } from './agent-runner.module.js';
+import { AgentRow } from './agents/agent.entity.js';
 
 export const agentRunner: ServiceDefinition = {
   name: 'agent-runner',
   module: AgentRunnerModule,
-  entities: [],
+  entities: [AgentRow],
   migrations,
 };

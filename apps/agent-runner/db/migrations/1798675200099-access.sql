@@ -40,3 +40,50 @@ ALTER TABLE runner.migrations ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURIT
 GRANT SELECT ON runner.migrations TO keely_agent_runner_system;
 CREATE POLICY owner ON runner.migrations FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
 CREATE POLICY system_select_1 ON runner.migrations FOR SELECT TO keely_agent_runner_system USING (true);
+
+ALTER TABLE runner.agents ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.agents TO keely_agent_runner;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.agents TO keely_agent_runner_worker;
+CREATE POLICY owner ON runner.agents FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON runner.agents FOR SELECT TO keely_agent_runner USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_insert_1 ON runner.agents FOR INSERT TO keely_agent_runner WITH CHECK ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_update_1 ON runner.agents FOR UPDATE TO keely_agent_runner USING ((app_id = ( SELECT consent.own_app() AS own_app))) WITH CHECK ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY caller_delete_1 ON runner.agents FOR DELETE TO keely_agent_runner USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY worker_select_1 ON runner.agents FOR SELECT TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_insert_1 ON runner.agents FOR INSERT TO keely_agent_runner_worker WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_update_1 ON runner.agents FOR UPDATE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app))) WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_delete_1 ON runner.agents FOR DELETE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+
+ALTER TABLE runner.runs ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON runner.runs TO keely_agent_runner;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.runs TO keely_agent_runner_worker;
+GRANT SELECT ON runner.runs TO keely_agent_runner_system;
+CREATE POLICY owner ON runner.runs FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON runner.runs FOR SELECT TO keely_agent_runner USING ((app_id = ( SELECT consent.own_app() AS own_app)));
+CREATE POLICY worker_select_1 ON runner.runs FOR SELECT TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_insert_1 ON runner.runs FOR INSERT TO keely_agent_runner_worker WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_update_1 ON runner.runs FOR UPDATE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app))) WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_delete_1 ON runner.runs FOR DELETE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY system_select_1 ON runner.runs FOR SELECT TO keely_agent_runner_system USING (true);
+
+ALTER TABLE runner.run_contents ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON runner.run_contents TO keely_agent_runner;
+GRANT SELECT, INSERT, UPDATE, DELETE ON runner.run_contents TO keely_agent_runner_worker;
+CREATE POLICY owner ON runner.run_contents FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON runner.run_contents FOR SELECT TO keely_agent_runner USING (((app_id = ( SELECT consent.own_app() AS own_app)) AND (cardinality(consent.withdrawn(grant_id, scopes)) = 0)));
+CREATE POLICY worker_select_1 ON runner.run_contents FOR SELECT TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_insert_1 ON runner.run_contents FOR INSERT TO keely_agent_runner_worker WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_update_1 ON runner.run_contents FOR UPDATE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app))) WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_delete_1 ON runner.run_contents FOR DELETE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+
+ALTER TABLE runner.models ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON runner.models TO keely_agent_runner_worker;
+CREATE POLICY owner ON runner.models FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY worker_select_1 ON runner.models FOR SELECT TO keely_agent_runner_worker USING (true);
+
+ALTER TABLE runner.model_allowances ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, UPDATE, DELETE ON runner.model_allowances TO keely_agent_runner_worker;
+CREATE POLICY owner ON runner.model_allowances FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
+CREATE POLICY worker_select_1 ON runner.model_allowances FOR SELECT TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_update_1 ON runner.model_allowances FOR UPDATE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app))) WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
+CREATE POLICY worker_delete_1 ON runner.model_allowances FOR DELETE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));

@@ -1,5 +1,12 @@
 import type { Migrations } from '@keely/database';
-import tables from './1798675200001-tables.sql';
+import agents from './1798675200001-agents.sql';
+import runs from './1798675200002-runs.sql';
+import models from './1798675200003-models.sql';
 import access from './1798675200099-access.sql';
 
-export const migrations: Migrations = { Tables1798675200001: tables, Access1798675200099: access };
+export const migrations: Migrations = {
+  Agents1798675200001: agents,
+  Runs1798675200002: runs,
+  Models1798675200003: models,
+  Access1798675200099: access,
+};

@@ -1,1 +1,0 @@
--- Run as the owner role, in this service's schema.

@@ -1,0 +1,52 @@
+import { invalidRequest } from '@keely/contracts';
+import { checkSteps } from '../steps/check-steps.js';
+import { AGENT_TOOLS } from '../tools/agent-tools.js';
+import type { AgentSettings, StepDefinition } from './agent.dto.js';
+
+export interface StepsDefinition {
+  kind: 'steps';
+  steps: StepDefinition[];
+  timeoutSeconds: number;
+}
+
+export interface ModelDefinition {
+  kind: 'model';
+  instructions: string;
+  model: string;
+  tools: string[];
+  maxSteps: number;
+  maxTokens: number;
+  timeoutSeconds: number;
+}
+
+/** All that a run needs to know of its agent, and pins when it is queued. */
+export type Definition = StepsDefinition | ModelDefinition;
+
+const MODEL_FIELDS = ['instructions', 'model', 'tools', 'maxSteps', 'maxTokens'] as const;
+const MOST_BYTES = 64 * 1024;
+
+/** Checks what an app sent. What it left out stays as `before`, or takes its default. */
+export function define(given: AgentSettings, before?: Definition): Definition {
+  const timeoutSeconds = given.timeoutSeconds ?? before?.timeoutSeconds ?? 300;
+  const modelField = MODEL_FIELDS.find((field) => given[field] !== undefined);
+  if (given.steps) {
+    if (modelField) throw invalidRequest(`${modelField} is for model agents, and cannot go with steps.`);
+    if (Buffer.byteLength(JSON.stringify(given.steps)) > MOST_BYTES) throw invalidRequest('steps must fit in 64 KiB.');
+    checkSteps(given.steps);
+    return { kind: 'steps', steps: given.steps, timeoutSeconds };
+  }
+  if (before && !modelField) return { ...before, timeoutSeconds };
+
+  const kept: Partial<ModelDefinition> = before?.kind === 'model' ? before : {};
+  const { instructions = kept.instructions, model = kept.model } = given;
+  if (!instructions || !model) throw invalidRequest('An agent needs either steps, or instructions and a model.');
+  return {
+    kind: 'model',
+    instructions,
+    model,
+    tools: [...new Set(given.tools ?? kept.tools ?? AGENT_TOOLS.keys())],
+    maxSteps: given.maxSteps ?? kept.maxSteps ?? 20,
+    maxTokens: given.maxTokens ?? kept.maxTokens ?? 100_000,
+    timeoutSeconds,
+  };
+}
