@@ -10,3 +10,4 @@ export { MissingPrograms } from './stacks/servers/programs.js';
 export * from './stacks/servers/servers.js';
 export * from './stacks/start-keely.js';
 export * from './waiting.js';
+export * from './people.js';

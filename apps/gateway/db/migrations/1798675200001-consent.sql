@@ -1,14 +1,32 @@
 CREATE TABLE consent.people (
   id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+  email text NOT NULL UNIQUE,
+  password_hash text NOT NULL,
   time_zone text NOT NULL,
   journal_sharing boolean NOT NULL DEFAULT false,
-  created_at timestamptz NOT NULL DEFAULT now()
+  units text NOT NULL DEFAULT 'metric',
+  generated boolean NOT NULL DEFAULT false,
+  -- Hashed with an app's id, it gives the id by which that app knows this person.
+  subject_salt uuid NOT NULL DEFAULT gen_random_uuid(),
+  created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
+CREATE INDEX ON consent.people (created_at);
 
 CREATE TABLE consent.apps (
   id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
   owner_id uuid REFERENCES consent.people ON DELETE CASCADE,
+  -- Made by a developer, by a client that registered itself, from a metadata document, or for a scoped key.
+  kind text NOT NULL CHECK (kind IN ('developer', 'dynamic', 'document', 'key')),
   name text NOT NULL,
+  scopes text[] NOT NULL,
+  redirect_uris text[] NOT NULL DEFAULT '{}',
+  client_secret_hash bytea,
+  -- How a dynamic client authenticates.
+  client_metadata jsonb,
+  document_url text UNIQUE,
+  notify_url text,
+  sealed_notify_secret text,
+  last_connected_at timestamptz,
   suspended_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now()
 );
@@ -22,11 +40,24 @@ CREATE TABLE consent.grants (
   -- The id by which this app knows this person.
   subject uuid NOT NULL,
   scopes text[] NOT NULL CHECK ('journal' = ANY (scopes) OR 'journal:write' <> ALL (scopes)),
+  -- All that the app has asked for. The person may move `scopes` anywhere within it.
+  asked text[] NOT NULL CHECK (scopes <@ asked),
+  ref text,
+  last_used_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),
   UNIQUE (person_id, app_id),
   UNIQUE (app_id, subject),
   UNIQUE (id, person_id, app_id)
 );
+
+-- One trip through the consent page. Its code and all the tokens that descend from it are revoked together.
+CREATE TABLE consent.token_families (
+  id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+  grant_id uuid NOT NULL REFERENCES consent.grants ON DELETE CASCADE,
+  client_id text NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON consent.token_families (grant_id);
 
 CREATE TABLE consent.credentials (
   hash bytea PRIMARY KEY,
@@ -37,6 +68,12 @@ CREATE TABLE consent.credentials (
   grant_id uuid,
   audience text,
   agent text,
+  name text,
+  family_id uuid REFERENCES consent.token_families ON DELETE CASCADE,
+  -- What the OAuth server remembers of a code or token, less the token itself.
+  oauth jsonb,
+  consumed_at timestamptz,
+  last_used_at timestamptz,
   expires_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),
   FOREIGN KEY (grant_id, person_id, app_id) REFERENCES consent.grants (id, person_id, app_id) ON DELETE CASCADE,
@@ -50,3 +87,4 @@ CREATE INDEX ON consent.credentials (person_id);
 CREATE INDEX ON consent.credentials (app_id);
 CREATE INDEX ON consent.credentials (grant_id);
 CREATE INDEX ON consent.credentials (expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX ON consent.credentials (family_id) WHERE family_id IS NOT NULL;

@@ -239,6 +239,53 @@ $body$;
 REVOKE ALL ON FUNCTION consent.mint_handover_token(token_hash bytea) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.mint_handover_token(token_hash bytea) TO keely_health_data_worker;
 
+CREATE OR REPLACE FUNCTION consent.is_first_person() RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    RETURN consent.own_person() = (SELECT id FROM consent.people ORDER BY created_at LIMIT 1);
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.is_first_person() FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.is_first_person() TO keely_gateway;
+
+CREATE OR REPLACE FUNCTION consent.app_card(app uuid) RETURNS json
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    RETURN (SELECT json_build_object('name', name, 'kind', kind) FROM consent.apps WHERE id = app);
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.app_card(app uuid) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.app_card(app uuid) TO keely_gateway;
+
+CREATE OR REPLACE FUNCTION consent.set_api_key(app uuid, key_hash bytea) RETURNS boolean
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    IF NOT EXISTS (SELECT FROM consent.apps WHERE id = app AND owner_id = consent.own_person()) THEN RETURN false; END IF;
+    DELETE FROM consent.credentials WHERE app_id = app AND kind = 'api_key';
+    INSERT INTO consent.credentials (hash, kind, app_id) VALUES (key_hash, 'api_key', app);
+    RETURN true;
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.set_api_key(app uuid, key_hash bytea) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.set_api_key(app uuid, key_hash bytea) TO keely_gateway;
+
+CREATE OR REPLACE FUNCTION consent.trim_grants(app uuid) RETURNS void
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    UPDATE consent.grants g SET
+      scopes = ARRAY(SELECT scope FROM unnest(g.scopes) scope WHERE scope = ANY (a.scopes)),
+      asked = ARRAY(SELECT scope FROM unnest(g.asked) scope WHERE scope = ANY (a.scopes))
+    FROM consent.apps a
+    WHERE a.id = app AND a.owner_id = consent.own_person() AND g.app_id = a.id AND NOT g.asked <@ a.scopes;
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.trim_grants(app uuid) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.trim_grants(app uuid) TO keely_gateway;
+
 ALTER TABLE consent.people ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 GRANT SELECT, UPDATE, DELETE ON consent.people TO keely_gateway;
 GRANT SELECT, INSERT, UPDATE, DELETE ON consent.people TO keely_gateway_system;
@@ -277,6 +324,14 @@ CREATE POLICY system_select_1 ON consent.grants FOR SELECT TO keely_gateway_syst
 CREATE POLICY system_insert_1 ON consent.grants FOR INSERT TO keely_gateway_system WITH CHECK (true);
 CREATE POLICY system_update_1 ON consent.grants FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
 CREATE POLICY system_delete_1 ON consent.grants FOR DELETE TO keely_gateway_system USING (true);
+
+ALTER TABLE consent.token_families ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, INSERT, UPDATE, DELETE ON consent.token_families TO keely_gateway_system;
+CREATE POLICY owner ON consent.token_families FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
+CREATE POLICY system_select_1 ON consent.token_families FOR SELECT TO keely_gateway_system USING (true);
+CREATE POLICY system_insert_1 ON consent.token_families FOR INSERT TO keely_gateway_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON consent.token_families FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON consent.token_families FOR DELETE TO keely_gateway_system USING (true);
 
 ALTER TABLE consent.credentials ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 GRANT SELECT, INSERT, UPDATE, DELETE ON consent.credentials TO keely_gateway;
@@ -331,3 +386,31 @@ ALTER TABLE gateway.migrations ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURI
 GRANT SELECT ON gateway.migrations TO keely_gateway_system;
 CREATE POLICY owner ON gateway.migrations FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
 CREATE POLICY system_select_1 ON gateway.migrations FOR SELECT TO keely_gateway_system USING (true);
+
+ALTER TABLE gateway.access_log ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON gateway.access_log TO keely_gateway;
+GRANT SELECT, INSERT, UPDATE, DELETE ON gateway.access_log TO keely_gateway_system;
+CREATE POLICY owner ON gateway.access_log FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON gateway.access_log FOR SELECT TO keely_gateway USING ((person_id = ( SELECT consent.own_person() AS own_person)));
+CREATE POLICY system_select_1 ON gateway.access_log FOR SELECT TO keely_gateway_system USING (true);
+CREATE POLICY system_insert_1 ON gateway.access_log FOR INSERT TO keely_gateway_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON gateway.access_log FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON gateway.access_log FOR DELETE TO keely_gateway_system USING (true);
+
+ALTER TABLE gateway.invitations ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT INSERT ON gateway.invitations TO keely_gateway;
+GRANT SELECT, INSERT, UPDATE, DELETE ON gateway.invitations TO keely_gateway_system;
+CREATE POLICY owner ON gateway.invitations FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_insert_1 ON gateway.invitations FOR INSERT TO keely_gateway WITH CHECK ((invited_by = ( SELECT consent.own_person() AS own_person)));
+CREATE POLICY system_select_1 ON gateway.invitations FOR SELECT TO keely_gateway_system USING (true);
+CREATE POLICY system_insert_1 ON gateway.invitations FOR INSERT TO keely_gateway_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON gateway.invitations FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON gateway.invitations FOR DELETE TO keely_gateway_system USING (true);
+
+ALTER TABLE gateway.oauth_records ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT, INSERT, UPDATE, DELETE ON gateway.oauth_records TO keely_gateway_system;
+CREATE POLICY owner ON gateway.oauth_records FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
+CREATE POLICY system_select_1 ON gateway.oauth_records FOR SELECT TO keely_gateway_system USING (true);
+CREATE POLICY system_insert_1 ON gateway.oauth_records FOR INSERT TO keely_gateway_system WITH CHECK (true);
+CREATE POLICY system_update_1 ON gateway.oauth_records FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
+CREATE POLICY system_delete_1 ON gateway.oauth_records FOR DELETE TO keely_gateway_system USING (true);

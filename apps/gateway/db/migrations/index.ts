@@ -1,8 +1,10 @@
 import type { Migrations } from '@keely/database';
 import consent from './1798675200001-consent.sql';
+import tables from './1798675200002-tables.sql';
 import access from './1798675200099-access.sql';
 
 export const migrations: Migrations = {
   Consent1798675200001: consent,
+  Tables1798675200002: tables,
   Access1798675200099: access,
 };

@@ -1,10 +1,11 @@
 import { ALL, allow, ownApp, ownPerson, type SchemaAccess } from '../rules.js';
 import { CONSENT_FUNCTIONS } from './consent-functions.js';
+import { GATEWAY_FUNCTIONS } from './gateway-functions.js';
 
 export const CONSENT_ACCESS: SchemaAccess = {
   name: 'consent',
   service: 'gateway',
-  functions: CONSENT_FUNCTIONS,
+  functions: [...CONSENT_FUNCTIONS, ...GATEWAY_FUNCTIONS],
   tables: [
     {
       name: 'people',
@@ -15,6 +16,7 @@ export const CONSENT_ACCESS: SchemaAccess = {
       name: 'grants',
       rules: [allow('caller', ALL, ownPerson()), allow('caller', ['SELECT'], ownApp()), allow('system', ALL)],
     },
+    { name: 'token_families', rules: [allow('system', ALL)] },
     { name: 'credentials', rules: [allow('caller', ALL, ownPerson()), allow('system', ALL)] },
   ],
 };

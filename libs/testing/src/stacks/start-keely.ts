@@ -6,6 +6,8 @@ import type { Env } from './program.js';
 /** Tests make many accounts and requests from one address. */
 const TEST_SETTINGS: Env = {
   KEELY_SIGNUP: 'open',
+  KEELY_SCRYPT_PASSES: '1',
+  ANONYMOUS_RATE_LIMIT_PER_MINUTE: '1000000',
   API_RATE_LIMIT_PER_MINUTE: '1000000',
   HOOK_RATE_LIMIT_PER_MINUTE: '1000000',
   KEELY_ALLOWED_HOSTS: '127.0.0.1',

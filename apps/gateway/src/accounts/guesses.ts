@@ -1,0 +1,43 @@
+import { hashToken, rateLimited } from '@keely/contracts';
+import { SharedState, type Limiter } from '@keely/runtime';
+import { Injectable } from '@nestjs/common';
+
+const WINDOW_SECONDS = 15 * 60;
+
+/** Throttles password guesses. */
+@Injectable()
+export class Guesses {
+  private readonly fromOneSource: Limiter;
+  private readonly fromStrangers: Limiter;
+
+  constructor(state: SharedState) {
+    this.fromOneSource = state.limiter('guesses', 10, WINDOW_SECONDS);
+    this.fromStrangers = state.limiter('strangers', 50, WINDOW_SECONDS);
+  }
+
+  /**
+   * Runs `check` if `source` has a guess left for `account`. Strangers also share one count for the account. A source
+   * that has proved itself before does not, so nobody can lock a person out of a browser that they use.
+   */
+  async attempt(
+    account: string,
+    source: { id: string; known: boolean },
+    check: () => Promise<boolean>,
+  ): Promise<boolean> {
+    const keyOf = (text: string): string => hashToken(text).toString('base64url');
+    const ownKey = keyOf(`${source.id} ${account}`);
+    await this.spend(this.fromOneSource, ownKey);
+    if (!source.known) await this.spend(this.fromStrangers, keyOf(account));
+    if (!(await check())) return false;
+    await this.fromOneSource.reset(ownKey);
+    if (!source.known) await this.fromStrangers.reset(keyOf(account));
+    return true;
+  }
+
+  private async spend(limiter: Limiter, key: string): Promise<void> {
+    const { allowed, resetSeconds } = await limiter.consume(key);
+    if (!allowed) {
+      throw rateLimited(`Too many wrong passwords. Try again in ${Math.ceil(resetSeconds / 60)} min.`, resetSeconds);
+    }
+  }
+}

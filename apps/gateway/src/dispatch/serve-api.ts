@@ -1,0 +1,64 @@
+import { ApiError } from '@keely/contracts';
+import { bearerToken, Peers } from '@keely/runtime';
+import type { INestApplication } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Dispatch } from './dispatch.js';
+import { bodyOf, forward } from './forward.js';
+import { Meter, type Admission } from './meter.js';
+import { serviceFor } from './routes.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    admission?: Admission;
+  }
+}
+
+const ON_EVERY_ANSWER = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' };
+
+/** Meters every `/v1` route, and passes on those that another service answers, with `/hooks`. */
+export function serveApi(fastify: FastifyInstance, app: INestApplication): void {
+  const [meter, dispatch, peers] = [app.get(Meter), app.get(Dispatch), app.get(Peers)];
+
+  async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { method, url, headers } = request;
+    void reply.headers(ON_EVERY_ANSWER);
+    if (request.routeOptions.url === '/v1/*' && !serviceFor(url) && !headers.authorization) return;
+    const token = bearerToken(headers.authorization);
+    const admission = await meter.admit({ token, method, url, fromOutside: dispatch.isFromOutside(request) });
+    request.admission = admission;
+    void reply.headers(admission.headers);
+    if (admission.refusal) throw admission.refusal;
+  }
+
+  async function passOn(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const service = serviceFor(request.url);
+    if (!service) throw new ApiError(404, 'not_found', 'There is no such route. The reference is at /docs.');
+    const { status, headers, body } = await forward(peers, service, {
+      method: request.method,
+      path: request.url,
+      headers: { ...request.headers, 'x-forwarded-for': request.ip },
+      body: bodyOf(request.raw),
+    });
+    return reply
+      .status(status)
+      .headers(headers)
+      .send(status === 204 ? undefined : body);
+  }
+
+  fastify.decorateRequest('admission');
+  fastify.addHook('onRoute', (route) => {
+    const signsUp = route.url === '/v1/account' && route.method === 'POST';
+    if (!route.url.startsWith('/v1/') || signsUp) return;
+    route.onRequest = [admit, ...[route.onRequest ?? []].flat()];
+    route.onSend = [
+      (request, reply, _payload, done) => {
+        request.admission?.settle(reply.statusCode);
+        request.admission = undefined;
+        done();
+      },
+      ...[route.onSend ?? []].flat(),
+    ];
+  });
+  // Answered in a hook, before Fastify looks at the content type: the bytes are not ours to judge.
+  for (const url of ['/v1/*', '/hooks/*']) fastify.all(url, { onRequest: passOn }, () => undefined);
+}

@@ -1,0 +1,49 @@
+import type { DefinerFunction } from '../rules.js';
+import { roleOf } from '../services.js';
+
+const callers = [roleOf('gateway', 'caller')];
+
+/** The few things that a person does through the gateway to rows that are not their own. */
+export const GATEWAY_FUNCTIONS: DefinerFunction[] = [
+  {
+    // Whether the caller has the oldest account, which is the one that invites.
+    name: 'is_first_person',
+    args: '',
+    returns: 'boolean',
+    callers,
+    body: 'RETURN consent.own_person() = (SELECT id FROM consent.people ORDER BY created_at LIMIT 1);',
+  },
+  {
+    // What the consent page shows of an app to anyone.
+    name: 'app_card',
+    args: 'app uuid',
+    returns: 'json',
+    callers,
+    body: `RETURN (SELECT json_build_object('name', name, 'kind', kind) FROM consent.apps WHERE id = app);`,
+  },
+  {
+    // Replaces the API key of an app that the caller owns.
+    name: 'set_api_key',
+    args: 'app uuid, key_hash bytea',
+    returns: 'boolean',
+    writes: true,
+    callers,
+    body: `IF NOT EXISTS (SELECT FROM consent.apps WHERE id = app AND owner_id = consent.own_person()) THEN RETURN false; END IF;
+    DELETE FROM consent.credentials WHERE app_id = app AND kind = 'api_key';
+    INSERT INTO consent.credentials (hash, kind, app_id) VALUES (key_hash, 'api_key', app);
+    RETURN true;`,
+  },
+  {
+    // Takes the scopes that the caller's app no longer registers out of its grants. It can only narrow.
+    name: 'trim_grants',
+    args: 'app uuid',
+    returns: 'void',
+    writes: true,
+    callers,
+    body: `UPDATE consent.grants g SET
+      scopes = ARRAY(SELECT scope FROM unnest(g.scopes) scope WHERE scope = ANY (a.scopes)),
+      asked = ARRAY(SELECT scope FROM unnest(g.asked) scope WHERE scope = ANY (a.scopes))
+    FROM consent.apps a
+    WHERE a.id = app AND a.owner_id = consent.own_person() AND g.app_id = a.id AND NOT g.asked <@ a.scopes;`,
+  },
+];
