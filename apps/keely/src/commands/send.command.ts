@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { StartError } from '@keely/runtime';
+import { DELIVERY_ID_RULE, deliveryHeaders, isDeliveryId } from '@keely/signatures';
+import { Command, Option } from 'commander';
+
+interface SendOptions {
+  secret: string;
+  id?: string;
+  contentType: string;
+}
+
+const TIMEOUT_MS = 30_000;
+
+async function send(url: string, file: string, { secret, id = randomUUID(), contentType }: SendOptions): Promise<void> {
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {
+    throw new StartError('The address must be the trigger’s url, which starts with http:// or https://.');
+  }
+  if (!isDeliveryId(id)) throw new StartError(`--id must be ${DELIVERY_ID_RULE}.`);
+  const body = await buffer(file === '-' ? process.stdin : createReadStream(file)).catch(({ code }) => {
+    throw new StartError(`Cannot read ${file}: ${code}.`);
+  });
+
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': contentType, ...deliveryHeaders({ secret, deliveryId: id, body, now: Date.now() }) },
+    body,
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error: Error) => {
+    const { message } = (error.cause ?? error) as Error;
+    throw new StartError(`No answer from ${url}: ${message}. To try again without a second run, add --id ${id}`);
+  });
+  const answer = await response.text();
+  if (!response.ok) throw new StartError(`${response.status} ${answer}`);
+  console.log(answer);
+}
+
+export const sendCommand = new Command('send')
+  .description('sign a file and post it to a webhook trigger')
+  .argument('<url>', 'the trigger’s address')
+  .argument('<file>', 'the payload, sent byte for byte; - reads standard input')
+  .addOption(new Option('--secret <secret>', 'the trigger’s secret').env('KEELY_WEBHOOK_SECRET').makeOptionMandatory())
+  .option('--id <id>', 'the delivery id; the same id never starts a second run (default: a new one)')
+  .option('--content-type <type>', 'the payload’s media type', 'application/json')
+  .action(send);
