@@ -44,6 +44,12 @@ describe('steps', () => {
     ]);
   });
 
+  test("steps in a total from another zone do not count again on the person's next date", () => {
+    const evening = steps('Watch', at('02:00', 3), at('02:30', 3), 900);
+    expect(count([dayTotals('apple', may(2), { device: 'Watch', steps: 3000 }), evening])).toEqual([3000]);
+    expect(count([dayTotals('apple', may(2), { steps: 3000 }), evening])).toEqual([3000, 900]);
+  });
+
   test('an unworn day is null, not 0', () => {
     expect(count([8000, 0, 10_000].map((total, i) => dayTotals('oura', may(i + 1), { steps: total })))).toEqual([
       8000,

@@ -24,6 +24,23 @@ describe('sleep', () => {
     expect(days).toEqual([]);
   });
 
+  test('one stay in bed around two sleeps counts once', () => {
+    const { nights } = history([
+      piece('Phone', 'in_bed', '2026-05-01T22:30', '2026-05-02T07:00'),
+      piece('Wrist', 'light', '2026-05-01T23:00', '2026-05-02T02:00'),
+      piece('Wrist', 'light', '2026-05-02T03:30', '2026-05-02T06:30'),
+    ]);
+    expect(nights).toMatchObject([{ sleep: { asleep_min: 360, in_bed_min: 510 } }]);
+  });
+
+  test('a few minutes in bed are no night, and an hour in bed by day is no nap', () => {
+    const { nights, days } = history([
+      piece('Phone', 'in_bed', '2026-05-02T02:12', '2026-05-02T02:14'),
+      piece('Phone', 'in_bed', '2026-05-02T14:00', '2026-05-02T15:15'),
+    ]);
+    expect([nights, days]).toEqual([[], []]);
+  });
+
   test('time in bed alone is a night with no time asleep', () => {
     const { nights } = history([piece('Phone', 'in_bed', '2026-05-01T22:30', '2026-05-02T07:00')]);
     expect(nights).toMatchObject([{ sleep: { in_bed_min: 510, asleep_min: null, deep_min: null, awake_min: null } }]);

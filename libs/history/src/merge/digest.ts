@@ -7,7 +7,7 @@ import { HeartRate } from './heart-rate.js';
 import { digestNight, digestSleep, type NightDigest, type SleepDigest } from './night.js';
 import { seriesOf } from './samples.js';
 import { mergeSleeps } from './sleeps.js';
-import { chooseSteps, countSteps } from './steps.js';
+import { chooseSteps, countSteps, spillsOver } from './steps.js';
 import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
 
 /** Stored digests with another version must be made again. */
@@ -75,8 +75,10 @@ export function digestDate(date: string, records: readonly HealthRecord[], setti
   );
   const maxHr = maxHeartRate(settings, Number(date.slice(0, 4)));
   const workouts = mergedWorkouts.map((workout) => digestWorkout(workout, heartRate, maxHr));
-  const totals = near.filter((record) => record.kind === 'day').filter((day) => day.date === date);
-  const counted = countSteps(seriesOf(near, 'steps', sourceOrder), bounds);
+  const nearTotals = near.filter((record) => record.kind === 'day');
+  const totals = nearTotals.filter((day) => day.date === date);
+  const walkers = seriesOf(near, 'steps', sourceOrder).filter((writer) => !spillsOver(writer, date, nearTotals));
+  const counted = countSteps(walkers, bounds);
   const day = { date, bounds, totals, sleeps, workouts, heartRate, maxHr };
   const still = stillMinutes(day, counted?.byMinute ?? null);
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR, localDate } from '../calendar.js';
+import { DAY, HOUR, hull, localDate, type Interval } from '../calendar.js';
 import { groupBy, writerKey, type Writer } from '../precedence.js';
 import type { SleepPiecesRecord, SleepRecord } from '../records.js';
 import { isAsleep, stageTotals, type Stage } from './stages.js';
@@ -6,6 +6,8 @@ import { isAsleep, stageTotals, type Stage } from './stages.js';
 type Piece = SleepPiecesRecord['pieces'][number];
 
 const LONGEST_BREAK = HOUR;
+/** A phone logs a few seconds in bed whenever it is put down at night. */
+const SHORTEST_IN_BED = HOUR;
 
 const asStage = ([start, end, stage]: Piece): Stage => [start, end, stage];
 
@@ -21,13 +23,14 @@ function sessions(pieces: Piece[]): Piece[][] {
 }
 
 /** It runs from falling asleep to waking; from getting into bed to getting up if that is all that is known. */
-function asSleep({ source, device }: Writer, session: Piece[], inBed: Piece[]): SleepRecord | null {
+function asSleep({ source, device }: Writer, session: Piece[], inBed: Stage[]): SleepRecord | null {
   const asleep = session.filter(([, , stage]) => isAsleep(stage));
   const bounds = asleep.length ? asleep : session.filter(([, , stage]) => stage === 'in_bed');
   const [first] = bounds;
   if (!first) return null;
   const [start, , , startOffsetMin] = first;
   const [, end, , endOffsetMin] = bounds.reduce((last, piece) => (piece[1] > last[1] ? piece : last));
+  if (asleep.length === 0 && end - start < SHORTEST_IN_BED) return null;
   const around = inBed.filter((piece) => piece[0] < end && piece[1] > start);
   return {
     kind: 'sleep',
@@ -39,10 +42,19 @@ function asSleep({ source, device }: Writer, session: Piece[], inBed: Piece[]): 
     endOffsetMin,
     date: localDate(end, endOffsetMin),
     main: null,
-    ...stageTotals([...session, ...around].map(asStage)),
+    ...stageTotals([...session.map(asStage), ...around]),
     stages: null,
     vitals: null,
   };
+}
+
+/** One stay in bed can hold two sleeps. The time between them goes to the later one, so that it counts once. */
+function shareOf(inBed: Piece[], [before, own, after]: (Interval | undefined)[]): Stage[] {
+  return inBed.map(([start, end, stage]) => [
+    Math.max(start, before?.end ?? start),
+    own && after && end > after.start ? Math.min(end, own.end) : end,
+    stage,
+  ]);
 }
 
 /** Joins each writer's pieces into sleeps. Time in bed is shared within a source, as a phone logs it for a watch. */
@@ -54,6 +66,10 @@ export function joinPieces(records: readonly SleepPiecesRecord[]): SleepRecord[]
     const inBed = piecesOf(records.filter(({ source }) => source === writer.source)).filter(
       (piece) => piece[2] === 'in_bed',
     );
-    return sessions(piecesOf(packs)).flatMap((session) => asSleep(writer, session, inBed) ?? []);
+    const joined = sessions(piecesOf(packs));
+    const spans = joined.map((session) => hull(session.map(([start, end]) => ({ start, end }))));
+    return joined.flatMap(
+      (session, i) => asSleep(writer, session, shareOf(inBed, [spans[i - 1], spans[i], spans[i + 1]])) ?? [],
+    );
   });
 }

@@ -65,5 +65,11 @@ export function mergeSleeps(records: readonly HealthRecord[], sourceOrder: reado
   );
   const groups = groupAccounts(best, sameSleep);
   const winners = groups.map(([winner]) => winner);
-  return groups.map((group) => ({ ...group[0], main: group[0].main ?? looksMain(group[0], winners), accounts: group }));
+  return groups.flatMap((group) => {
+    const [winner] = group;
+    const main = winner.main ?? looksMain(winner, winners);
+    // Time in bed alone may stand for a night, but it does not show that anyone took a nap.
+    const onlyLayDown = !main && winner.main === null && !knowsSleep(winner) && winner.inBedMin !== null;
+    return onlyLayDown ? [] : { ...winner, main, accounts: group };
+  });
 }

@@ -1,6 +1,6 @@
 import { round, sum } from '@keely/scores';
-import { duration, HOUR, MINUTE, SECOND, type Interval } from '../calendar.js';
-import { bySource, groupBy, isFragment, measured, most, ranked } from '../precedence.js';
+import { addDays, duration, HOUR, MINUTE, SECOND, type Interval } from '../calendar.js';
+import { bySource, groupBy, isFragment, measured, most, ranked, writerKey, type Writer } from '../precedence.js';
 import type { DayRecord, Source } from '../records.js';
 import { samplesWithin, type Sample, type Series } from './samples.js';
 
@@ -71,6 +71,16 @@ export function countSteps(series: readonly Series[], day: Interval): CountedSte
     during(day.start + minute * MINUTE, MINUTE).reduce((all, steps) => all + steps, 0),
   );
   return { source, total: round(total), byMinute };
+}
+
+/**
+ * Whether a writer's samples on a date are only the edge of a neighbouring day that it has totalled. That happens
+ * when it cuts days in another zone than the person's, and they would count twice.
+ */
+export function spillsOver(writer: Writer, date: string, days: readonly DayRecord[]): boolean {
+  const own = days.filter((day) => day.steps && writerKey(day) === writerKey(writer));
+  const beside = [addDays(date, -1), addDays(date, 1)];
+  return !own.some((day) => day.date === date) && own.some((day) => !day.open && beside.includes(day.date));
 }
 
 /** A maker's total cannot be laid over samples, so one figure is chosen. No steps at all means that nothing was worn. */
