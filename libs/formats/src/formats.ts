@@ -2,6 +2,7 @@ import { apple } from './apple/apple.js';
 import { fit } from './fit/fit.js';
 import { fitbit } from './fitbit/fitbit.js';
 import type { Format } from './format.js';
+import { garmin } from './garmin/garmin.js';
 import { healthAutoExport } from './health-auto-export/health-auto-export.js';
 import { oura } from './oura/oura.js';
 import { whoop } from './whoop/whoop.js';
@@ -15,4 +16,5 @@ export const FORMATS: readonly Format[] = [
   whoop,
   oura,
   fitbit,
+  garmin,
 ];

@@ -1,8 +1,9 @@
 import type { MorningRecord, Source, Vitals, WorkoutRecord } from '@keely/history';
 import { isWithin, RANGES } from './rows/numbers.js';
+import { NO_VITALS } from './rows/records.js';
 import { DAY } from './rows/times.js';
 import { isPlausible, isPlausibleSpan } from './sample-packer.js';
-import { dateAt, type OffsetAt } from './zone-offsets.js';
+import { dateAt, type OffsetAt } from './rows/zones.js';
 
 /** A longer one was left running by mistake. */
 const LONGEST_WORKOUT_MS = 7 * DAY;
@@ -47,20 +48,7 @@ export function measuredWorkout(origin: Device, figures: WorkoutFigures, offsetA
 }
 
 export function measuredMorning(origin: Device, date: string, vitals: Partial<Vitals>): MorningRecord {
-  return {
-    kind: 'morning',
-    source: origin.source,
-    device: origin.device,
-    date,
-    hrvMs: null,
-    hrvMethod: null,
-    restingHr: null,
-    breathingRate: null,
-    skinTempC: null,
-    skinTempDeltaC: null,
-    sourceRecovery: null,
-    ...vitals,
-  };
+  return { kind: 'morning', source: origin.source, device: origin.device, date, ...NO_VITALS, ...vitals };
 }
 
 export function isPlausibleRestingHr(bpm: number): boolean {

@@ -1,29 +1,29 @@
 import type { Measure, SamplesRecord, SleepPiecesRecord, SleepStage, Source } from '@keely/history';
+import { isWithin, RANGES, type Range } from './rows/numbers.js';
+import { dateOf, DAY, HOUR } from './rows/times.js';
 
-const DAY_MS = 86_400_000;
 const EARLIEST = Date.UTC(2000, 0, 1);
 const LATEST = Date.UTC(2100, 0, 1);
 /** A day's total can cover a date on which the clocks went back. */
-const LONGEST_MS = 26 * 3_600_000;
+const LONGEST_MS = 26 * HOUR;
 const MAX_OFFSET_MIN = 14 * 60;
 const MAX_STEPS_PER_SECOND = 10;
 /** An empty pack weighs about as much as this many samples. */
 const PACK_WEIGHT = 16;
 
-const RANGES: Record<Measure, [low: number, high: number]> = {
-  heart_rate: [20, 260],
-  beat_interval: [200, 3000],
-  hrv_sdnn: [1, 500],
-  hrv_rmssd: [1, 500],
-  breathing_rate: [3, 80],
-  skin_temp: [20, 45],
-  steps: [0, 200_000],
+const MEASURES: Record<Measure, Range> = {
+  heart_rate: RANGES.heartRate,
+  beat_interval: { min: 200, max: 3000 },
+  hrv_sdnn: RANGES.hrv,
+  hrv_rmssd: RANGES.hrv,
+  breathing_rate: RANGES.breathingRate,
+  skin_temp: RANGES.skinTemp,
+  steps: RANGES.steps,
 };
 
 /** Whether a person could have this value. Devices write 0 or 255 when they have no reading. */
 export function isPlausible(measure: Measure, value: number): boolean {
-  const range = RANGES[measure];
-  return value >= range[0] && value <= range[1];
+  return isWithin(value, MEASURES[measure]);
 }
 
 /** Whether a device with a clock that was set could have written this span. */
@@ -70,7 +70,7 @@ export class SamplePacker {
       return false;
     }
     const pack = this.packFor(device, measure, start);
-    pack.samples.push(Math.floor(start) - pack.day * DAY_MS, Math.round(end - start), value);
+    pack.samples.push(Math.floor(start) - pack.day * DAY, Math.round(end - start), value);
     this.weight += 1;
     return true;
   }
@@ -94,7 +94,7 @@ export class SamplePacker {
   }
 
   private packFor(device: string | null, series: Series, start: number): Pack {
-    const day = Math.floor(start / DAY_MS);
+    const day = Math.floor(start / DAY);
     const { latest } = this;
     if (latest?.day === day && latest.series === series && latest.device === device) return latest;
 
@@ -124,7 +124,7 @@ export class SamplePacker {
   }
 
   private recordOf({ device, series, day, samples, pieces }: Pack): PackedRecord {
-    const origin = { source: this.source, device, date: new Date(day * DAY_MS).toISOString().slice(0, 10) };
+    const origin = { source: this.source, device, date: dateOf(day * DAY) };
     return series === 'sleep'
       ? { kind: 'sleep_pieces', ...origin, pieces: sortedDistinct(pieces, comparePieces) }
       : { kind: 'samples', ...origin, measure: series, ...columnsOf(samples) };

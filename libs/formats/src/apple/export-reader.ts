@@ -4,7 +4,7 @@ import { measuredWorkout, type WorkoutFigures } from '../measured-records.js';
 import { parseOffset } from '../rows/times.js';
 import { isPlausibleSpan } from '../sample-packer.js';
 import { SkipTally } from '../skip-tally.js';
-import { dateAt, type OffsetAt, offsetsIn } from '../zone-offsets.js';
+import { dateAt, type OffsetAt, offsetsIn } from '../rows/zones.js';
 import { appleProfile, HealthKitCollector, IMPLAUSIBLE, type Quantity } from './healthkit-collector.js';
 import { sportOf } from './sports.js';
 import { readTime } from './times.js';

@@ -2,7 +2,7 @@ import type { HealthRecord, Measure, MorningRecord, ProfileRecord, SleepStage } 
 import { isPlausibleHeight, isPlausibleRestingHr, isPlausibleWeight, measuredMorning } from '../measured-records.js';
 import { rounded } from '../rows/numbers.js';
 import { isPlausible, isPlausibleSpan, SamplePacker } from '../sample-packer.js';
-import { dateAt, type OffsetAt } from '../zone-offsets.js';
+import { dateAt, type OffsetAt } from '../rows/zones.js';
 import { convert, type Dimension } from './units.js';
 
 const DIMENSIONS = {

@@ -1,7 +1,7 @@
 /** Apple's longest tag, a record with its device, has about 700 bytes; a note typed by a person can be longer. */
-export const MAX_TAG_BYTES = 256 * 1024;
-export const MAX_DEPTH = 32;
-export const MAX_ATTRIBUTES = 64;
+const MAX_TAG_BYTES = 256 * 1024;
+const MAX_DEPTH = 32;
+const MAX_ATTRIBUTES = 64;
 
 const [TAB, NEWLINE, RETURN, SPACE] = [9, 10, 13, 32];
 const [BANG, QUOTE, APOSTROPHE, SLASH, LESS, EQUALS, GREATER, QUESTION] = [33, 34, 39, 47, 60, 61, 62, 63];

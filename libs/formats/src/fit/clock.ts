@@ -1,5 +1,4 @@
-import { fromWallClock } from '../rows/zones.js';
-import type { OffsetAt } from '../zone-offsets.js';
+import { fromWallClock, type OffsetAt } from '../rows/zones.js';
 import type { Messages } from './decode.js';
 
 export const FIT_EPOCH = Date.UTC(1989, 11, 31);

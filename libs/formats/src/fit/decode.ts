@@ -4,7 +4,7 @@ import { ImportError } from '../format.js';
 export type Messages = NonNullable<ParsedFit['messages']>;
 
 /** The decoder holds a whole file in memory. This is about two days of one record a second. */
-export const MAX_FIELDS = 4_000_000;
+const MAX_FIELDS = 4_000_000;
 /** A decoded message weighs about as much as this many fields, even if it has none. */
 const MESSAGE_WEIGHT = 6;
 const MAX_CHAINED_FILES = 1000;

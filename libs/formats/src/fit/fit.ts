@@ -5,7 +5,7 @@ import { type Device, isPlausibleHeight, isPlausibleWeight } from '../measured-r
 import { emitAll } from '../rows/read-rows.js';
 import { SamplePacker } from '../sample-packer.js';
 import { SkipTally } from '../skip-tally.js';
-import { offsetsIn } from '../zone-offsets.js';
+import { offsetsIn } from '../rows/zones.js';
 import { readActivity } from './activity.js';
 import { clockOf } from './clock.js';
 import { decodeFit, hasFitHeader, type Messages } from './decode.js';
@@ -13,7 +13,7 @@ import { MonitoringDays } from './monitoring.js';
 import { readNight } from './night.js';
 import type { Recording } from './recording.js';
 
-export const MAX_FIT_BYTES = 32 * 1024 * 1024;
+const MAX_FIT_BYTES = 32 * 1024 * 1024;
 const MAX_SESSIONS = 100;
 
 export const fit: Format = {

@@ -1,7 +1,7 @@
 import type { HealthRecord } from '@keely/history';
 import { type Device, isPlausibleRestingHr, measuredMorning } from '../measured-records.js';
 import { isPlausible, isPlausibleSpan } from '../sample-packer.js';
-import { dateAt } from '../zone-offsets.js';
+import { dateAt } from '../rows/zones.js';
 import { FIT_EPOCH } from './clock.js';
 import { addSample, type Recording } from './recording.js';
 

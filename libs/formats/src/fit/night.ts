@@ -2,7 +2,7 @@ import type { SleepStage } from '@keely/history';
 import { measuredMorning } from '../measured-records.js';
 import { isWithin, RANGES, rounded } from '../rows/numbers.js';
 import { isPlausible, isPlausibleSpan } from '../sample-packer.js';
-import { dateAt } from '../zone-offsets.js';
+import { dateAt } from '../rows/zones.js';
 import { addSample, type Recording } from './recording.js';
 
 const STAGES = new Set<unknown>(['awake', 'light', 'deep', 'rem']);

@@ -2,7 +2,7 @@ import type { DayRecord, SourceRecord } from '@keely/history';
 import { stepDays } from '../rows/records.js';
 import { DAY, MINUTE } from '../rows/times.js';
 import type { SamplePacker } from '../sample-packer.js';
-import { dateAt, offsetsIn } from '../zone-offsets.js';
+import { dateAt, offsetsIn } from '../rows/zones.js';
 
 const MINUTES_A_DAY = DAY / MINUTE;
 const WAITING_MINUTES = 20 * MINUTES_A_DAY;

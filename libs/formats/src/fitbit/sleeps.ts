@@ -32,6 +32,7 @@ export function readSleep(row: Row, timeZone: string): SleepRecord {
     levels.list(list).flatMap((item): Stages => {
       const piece = row.nested(item);
       const stage = stageNamed(piece.text('level'));
+      if (!stage) piece.note('a piece of its timeline is left out, as its level is unknown');
       const { at } = piece.moment('dateTime', zone);
       return stage ? [[at, at + (piece.number('seconds', RANGES.seconds) ?? 0) * 1000, stage]] : [];
     });

@@ -81,24 +81,16 @@ export class Takeout {
         this.readVital('restingHr', row, 'beats per minute', 'timestamp', second);
         break;
       case 'hrv':
+        this.readVital('hrvMs', row, 'rmssd', 'timestamp', second);
+        break;
       case 'google_hrv':
-        this.readVital(
-          'hrvMs',
-          row,
-          second ? 'average heart rate variability milliseconds' : 'rmssd',
-          'timestamp',
-          second,
-        );
+        this.readVital('hrvMs', row, 'average heart rate variability milliseconds', 'timestamp', second);
         break;
       case 'breathing':
+        this.readVital('breathingRate', row, 'daily_respiratory_rate', 'timestamp', second);
+        break;
       case 'google_breathing':
-        this.readVital(
-          'breathingRate',
-          row,
-          second ? 'breaths per minute' : 'daily_respiratory_rate',
-          'timestamp',
-          second,
-        );
+        this.readVital('breathingRate', row, 'breaths per minute', 'timestamp', second);
         break;
       case 'temperature':
         this.readVital('skinTempC', row, 'nightly_temperature', 'sleep_end', second);

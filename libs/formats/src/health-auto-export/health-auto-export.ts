@@ -1,22 +1,26 @@
 import { text } from 'node:stream/consumers';
 import type { HealthRecord } from '@keely/history';
 import { type Format, ImportError, type InputFile } from '../format.js';
+import { isItem } from '../rows/json.js';
 import { emitAll } from '../rows/read-rows.js';
-import { isObject, JsonNode } from './json-node.js';
+import { JsonNode } from './json-node.js';
 import { readMetric } from './metrics.js';
 import { Post } from './post.js';
 import { readWorkout } from './workouts.js';
 
-/** A file is parsed whole, so its size and the number of objects in it are both bounded. */
-export const MAX_JSON_BYTES = 50 * 1024 * 1024;
-export const MAX_JSON_OBJECTS = 400_000;
+/** A file is parsed whole, so its size and the number of things in it are bounded. */
+const MAX_JSON_BYTES = 50 * 1024 * 1024;
+const MAX_PARTS = [
+  { what: 'readings', mark: /[[{]/g, limit: 400_000 },
+  { what: 'values', mark: /,/g, limit: 2_000_000 },
+];
 const OPENING = /^\s*\{[^{[]{0,500}"data"\s*:\s*\{\s*"(\w+)"/;
 const KEPT = ['metrics', 'workouts'];
 const NOT_KEPT = ['stateOfMind', 'medications', 'symptoms', 'cycleTracking', 'ecg', 'heartRateNotifications'];
 
 /** The app wraps everything in a `data` object, which is empty when it has nothing new. */
 export function isHealthAutoExport(body: unknown): boolean {
-  return isObject(body) && isObject(body.data);
+  return isItem(body) && isItem(body.data);
 }
 
 /**
@@ -58,11 +62,11 @@ async function jsonOf(file: InputFile): Promise<string> {
     throw new ImportError(`${file.name}: it is larger than the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB. ${remedy}`);
   }
   const json = await text(await file.open());
-  const opening = /[[{]/g;
-  for (let count = 1; opening.test(json); count++) {
-    if (count > MAX_JSON_OBJECTS) {
-      const limit = MAX_JSON_OBJECTS.toLocaleString('en');
-      throw new ImportError(`${file.name}: it has more than the limit of ${limit} readings. ${remedy}`);
+  for (const { what, mark, limit } of MAX_PARTS) {
+    const marks = json.matchAll(mark);
+    for (let count = 1; !marks.next().done; count++) {
+      if (count > limit)
+        throw new ImportError(`${file.name}: it has more than the limit of ${limit} ${what}. ${remedy}`);
     }
   }
   return json;

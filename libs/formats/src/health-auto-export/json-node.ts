@@ -1,5 +1,6 @@
 import { readTime } from '../apple/times.js';
 import { ImportError } from '../format.js';
+import { isItem } from '../rows/json.js';
 import type { Moment } from '../rows/times.js';
 
 /** A value in the posted JSON that knows its path, so that a fault can name it. Messages never hold the value. */
@@ -16,8 +17,8 @@ export class JsonNode {
 
   /** The first of these fields that is there. Fields of something absent are absent. */
   get(...names: [string, ...string[]]): JsonNode {
-    if (this.present && !isObject(this.value)) this.fail('is not an object');
-    const fields = isObject(this.value) ? this.value : {};
+    if (this.present && !isItem(this.value)) this.fail('is not an object');
+    const fields = isItem(this.value) ? this.value : {};
     const name = names.find((candidate) => (fields[candidate] ?? null) !== null) ?? names[0];
     return new JsonNode(fields[name], this.path ? `${this.path}.${name}` : name, this.timeZone);
   }
@@ -48,8 +49,4 @@ export class JsonNode {
   fail(cause: string): never {
     throw new ImportError(`${this.path || 'The body'} ${cause}`);
   }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

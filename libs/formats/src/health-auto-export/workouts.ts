@@ -1,6 +1,6 @@
-import { IMPLAUSIBLE } from '../apple/healthkit-collector.js';
+import { IMPLAUSIBLE, UNKNOWN_UNIT } from '../apple/healthkit-collector.js';
 import { sportOf } from '../apple/sports.js';
-import { convert, type Dimension } from '../apple/units.js';
+import { convert } from '../apple/units.js';
 import { measuredWorkout } from '../measured-records.js';
 import { isPlausible } from '../sample-packer.js';
 import type { JsonNode } from './json-node.js';
@@ -29,13 +29,17 @@ export function readWorkout(node: JsonNode, post: Post): void {
     activeMin: (node.get('duration').number() ?? 0) / 60,
     avgHr: pulse('avgHeartRate', 'avg') || sum / count,
     maxHr: pulse('maxHeartRate', 'max') || max,
-    distanceM: figureOf(node.get('distance'), 'metres'),
+    distanceM: metresOf(node.get('distance'), post),
   };
   const workout = measuredWorkout({ source: 'apple', device: null }, figures, offsetAt);
   if (workout) post.records.push(workout);
   else post.report(node, 'a workout', IMPLAUSIBLE);
 }
 
-function figureOf(node: JsonNode, dimension: Dimension): number | null {
-  return convert(node.get('qty').number() ?? 0, node.get('units').text() ?? '', dimension);
+function metresOf(distance: JsonNode, post: Post): number | null {
+  const value = distance.get('qty').number();
+  if (!value) return null;
+  const metres = convert(value, distance.get('units').text() ?? '', 'metres');
+  if (metres === null) post.report(distance, 'a distance', UNKNOWN_UNIT);
+  return metres;
 }

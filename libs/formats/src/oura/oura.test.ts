@@ -107,12 +107,23 @@ test('the membership export’s workouts and heart rate are read', async () => {
 });
 
 test('a daily sleep score is not taken for Readiness', async () => {
-  await expect(imported('day,contributors,score\n2026-01-01,"{}",77\n')).rejects.toThrow(/only ratings/);
+  await expect(imported('day,contributors,score\n2026-01-01,"{}",77\n')).rejects.toThrow(/does not keep its ratings/);
+});
+
+test('one JSON file with several of the API’s lists gives them all, and reports those that are not kept', async () => {
+  const lists = Object.entries(ouraFiles({ days: 2, layout: 'api' })).map(([name, text]) => [
+    name,
+    JSON.parse(text).data,
+  ]);
+  const tags = [{ day: '2026-01-01', tags: ['coffee'] }];
+  const result = await imported(JSON.stringify({ ...Object.fromEntries(lists.reverse()), tags }), 'oura.json');
+  expect(distinct(result)).toEqual(distinct(await read({ days: 2, layout: 'api' })));
+  expect(result.skipped).toEqual(['oura.json, item 7: Keely does not keep this kind of data']);
 });
 
 test('JSON that is cut short fails the import', async () => {
   const json = ouraFiles({ layout: 'api' })['sleep.json']!;
   await expect(imported(json.slice(0, -200), 'sleep.json')).rejects.toThrow(
-    /^sleep.json, item 14 or later: .*cut short/,
+    /^sleep.json, item 14: the file is cut short/,
   );
 });

@@ -35,7 +35,9 @@ export type Field =
 
 export type Kind = 'trends' | 'sleep' | 'readiness' | 'activity' | 'heart_rate' | 'workout' | 'ratings';
 
-function table<F extends Field>(kind: Kind, layout: Table<F>): Table & { kind: Kind } {
+export type OuraTable = Table & { kind: Kind };
+
+function table<F extends Field>(kind: Kind, layout: Table<F>): OuraTable {
   return { kind, shortRowsLackLeadingCells: kind !== 'trends', ...layout };
 }
 

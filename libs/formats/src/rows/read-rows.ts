@@ -9,7 +9,7 @@ const BATCH = 200;
  * part of a row, so that a night with impossible times does not cost the day its steps.
  */
 export async function readRows<Field extends string>(
-  rows: AsyncIterable<Row<Field>[]>,
+  rows: AsyncIterable<Row<Field>[]> | Iterable<Row<Field>[]>,
   context: ReadContext,
   ...readers: ((row: Row<Field>) => SourceRecord[])[]
 ): Promise<void> {

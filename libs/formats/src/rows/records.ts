@@ -9,19 +9,20 @@ type Measured = Partial<Omit<Vitals, 'hrvMethod'>>;
 /** Makers round, and one that writes local times can be an hour out when the clocks change. */
 const SLACK_MIN = 65;
 
+export const NO_VITALS: Vitals = {
+  hrvMs: null,
+  hrvMethod: null,
+  restingHr: null,
+  breathingRate: null,
+  skinTempC: null,
+  skinTempDeltaC: null,
+  sourceRecovery: null,
+};
+
 /** Null if nothing was measured. WHOOP, Oura and Fitbit all report HRV as RMSSD. */
 export function vitalsOf(measured: Measured): Vitals | null {
   if (Object.values(measured).every((value) => value === null)) return null;
-  return {
-    hrvMs: null,
-    hrvMethod: measured.hrvMs ? 'rmssd' : null,
-    restingHr: null,
-    breathingRate: null,
-    skinTempC: null,
-    skinTempDeltaC: null,
-    sourceRecovery: null,
-    ...measured,
-  };
+  return { ...NO_VITALS, hrvMethod: measured.hrvMs ? 'rmssd' : null, ...measured };
 }
 
 export function morningOf(source: Source, date: string, measured: Measured): MorningRecord[] {

@@ -38,6 +38,7 @@ const SPORTS = new Map(
 export function sportNamed(name: string | null): string {
   const words = (name ?? '')
     .slice(0, 60)
+    .normalize('NFKC')
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .normalize('NFD')

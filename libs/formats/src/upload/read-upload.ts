@@ -1,6 +1,6 @@
 import { ImportError, type Format, type InputFile, type ReadContext } from '../format.js';
 import { FORMATS } from '../formats.js';
-import { earlyJsonFault } from '../rows/json.js';
+import { isBrokenJson } from '../rows/json.js';
 import { trackProgress } from './progress.js';
 import { printable, Skips } from './skips.js';
 import { Upload } from './upload.js';
@@ -58,7 +58,7 @@ function whyUnknown(file: InputFile): string {
   if (isZip(file.head)) return 'zips are opened only two deep; import this one by itself';
   if (file.head.toString('latin1', 0, 2) === '\x1f\x8b') return 'a gzip file must be unpacked first';
   if (file.name.endsWith('[Content_Types].xml')) return 'a spreadsheet must be saved as CSV first';
-  return earlyJsonFault(file) ?? 'its format or its columns are not recognised';
+  return isBrokenJson(file) ? 'broken JSON, or JSON that is cut short' : 'its format or its columns are not recognised';
 }
 
 async function readAll(found: Map<Format, InputFile[]>, name: string, context: ReadContext): Promise<string> {
@@ -79,9 +79,8 @@ async function readAll(found: Map<Format, InputFile[]>, name: string, context: R
     });
   }
   if (sources.size === 0) {
-    throw new ImportError(
-      `${name}: there is nothing to import (${skips.first ?? 'it has no rows with measurements'}).`,
-    );
+    const cause = skips.first?.replace(`${name}: `, '') ?? 'it has no rows with measurements';
+    throw new ImportError(`${name}: there is nothing to import (${cause}).`);
   }
   skips.finish(name, 'rows or values left out');
   context.progress?.(1);
