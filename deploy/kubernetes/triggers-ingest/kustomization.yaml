@@ -1,0 +1,7 @@
+resources: [../service]
+nameSuffix: -triggers-ingest
+labels:
+  - pairs: { app.kubernetes.io/component: triggers-ingest }
+    includeSelectors: true
+patches:
+  - path: deployment.yaml
