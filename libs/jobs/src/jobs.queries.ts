@@ -33,9 +33,9 @@ export class JobQueries {
       trace: traceFrom(trace),
     }));
     await tx.run(
-      `INSERT INTO ${this.jobs} (kind, tenant, lane, lane_limit, data, trace, due_at)
+      prepared(`INSERT INTO ${this.jobs} (kind, tenant, lane, lane_limit, data, trace, due_at)
        SELECT $1, tenant, lane, lane_limit, data, trace, coalesce(due_at, now())
-       FROM jsonb_to_recordset($2) AS j(tenant text, lane text, lane_limit int, data jsonb, trace text, due_at timestamptz)`,
+       FROM jsonb_to_recordset($2) AS j(tenant text, lane text, lane_limit int, data jsonb, trace text, due_at timestamptz)`),
       [kind, JSON.stringify(rows)],
     );
   }
@@ -60,9 +60,10 @@ export class JobQueries {
 
   /**
    * Steps from lane to lane through the index, so a long backlog costs no more than a short one. The tenants with
-   * the fewest jobs running go first.
+   * the fewest jobs running go first, and lots are drawn between equals: by age, a backlog would always win. The last
+   * `reserved` of the free workers go only to tenants with nothing running.
    */
-  async claim(tx: Tx, kind: string, most: number): Promise<ClaimedJob[]> {
+  async claim(tx: Tx, kind: string, most: number, reserved: number): Promise<ClaimedJob[]> {
     // One claimer at a time, or two could each fill the same lane.
     await tx.run(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [`${this.jobs}:${kind}`]);
     return tx.rows<ClaimedJob>(
@@ -80,15 +81,17 @@ export class JobQueries {
            SELECT id, tenant, due_at FROM ${this.jobs}
            WHERE kind = $1 AND lane = lanes.lane AND coalesce(leased_until <= now(), true)
              AND (lanes.lane_limit = 1 OR due_at <= now())
-           ORDER BY id LIMIT greatest(0, least($2, lanes.lane_limit - (SELECT count(*) FROM busy WHERE lane = lanes.lane)))) head
+           ORDER BY id LIMIT greatest(0, least($2::int, lanes.lane_limit - (SELECT count(*) FROM busy WHERE lane = lanes.lane)))) head
          WHERE head.due_at <= now()
+       ), ranked AS (
+         SELECT id, turn, row_number() OVER (ORDER BY turn, random()) AS place FROM ready
        )
        UPDATE ${this.jobs} SET leased_until = now() + $3 * interval '1 millisecond', fence = fence + 1
        WHERE id = ANY (ARRAY(
-         SELECT id FROM ${this.jobs} WHERE id = ANY (ARRAY(SELECT id FROM ready ORDER BY turn, id LIMIT $2))
+         SELECT id FROM ${this.jobs} WHERE id = ANY (ARRAY(SELECT id FROM ranked WHERE place <= $2 - $4::int OR (turn = 1 AND place <= $2)))
            AND coalesce(leased_until <= now(), true) FOR UPDATE SKIP LOCKED))
        RETURNING id, fence, data, trace, failures`),
-      [kind, most, this.leaseMs],
+      [kind, most, this.leaseMs, reserved],
     );
   }
 
@@ -117,6 +120,18 @@ export class JobQueries {
 
   async remove(tx: Tx, { id, fence }: Lease): Promise<boolean> {
     return (await tx.run(prepared(`DELETE FROM ${this.jobs} WHERE id = $1 AND fence = $2`), [id, fence])) > 0;
+  }
+
+  async removeTenant(tx: Tx, tenant: string): Promise<void> {
+    await tx.run(`DELETE FROM ${this.jobs} WHERE tenant = $1`, [tenant]);
+  }
+
+  async limitLane(tx: Tx, kind: string, lane: string, limit: number): Promise<void> {
+    await tx.run(`UPDATE ${this.jobs} SET lane_limit = $3 WHERE kind = $1 AND lane = $2 AND lane_limit <> $3`, [
+      kind,
+      lane,
+      limit,
+    ]);
   }
 
   async postpone(tx: Tx, { id, fence }: Lease, ms: number, failures: number): Promise<void> {

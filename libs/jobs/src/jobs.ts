@@ -8,6 +8,8 @@ import { backoffMs, Loop } from './loop.js';
 interface Worker {
   handler: JobHandler<never>;
   free: number;
+  /** Kept back, so that one tenant's slow jobs never take every worker. */
+  reserved: number;
 }
 
 const POLL_MS = 1000;
@@ -43,9 +45,20 @@ export class Jobs {
     tx.onCommit.push(() => this.wake(kind));
   }
 
+  /** Changes the limit for the jobs that a lane already holds. */
+  async limitLane(tx: Tx, kind: string, lane: string, limit: number): Promise<void> {
+    await this.queries.limitLane(tx, kind, lane, limit);
+    tx.onCommit.push(() => this.wake(kind));
+  }
+
+  /** Drops all of a tenant's jobs. Those under way lose their leases. */
+  drop(tx: Tx, tenant: string): Promise<void> {
+    return this.queries.removeTenant(tx, tenant);
+  }
+
   /** Call it while the service's modules are set up. `concurrency` is for this process. */
   handle<Data>(kind: string, concurrency: number, handler: JobHandler<Data>): void {
-    this.workers.set(kind, { handler, free: concurrency });
+    this.workers.set(kind, { handler, free: concurrency, reserved: Math.floor(concurrency / 4) });
   }
 
   /** Runs `work` on one replica, `pauseMs` after it last ended. */
@@ -86,7 +99,8 @@ export class Jobs {
     }
     for (const [kind, worker] of this.workers) {
       if (!this.hinted.delete(kind) || worker.free === 0) continue;
-      for (const claimed of await this.database.system((tx) => this.queries.claim(tx, kind, worker.free))) {
+      const jobs = await this.database.system((tx) => this.queries.claim(tx, kind, worker.free, worker.reserved));
+      for (const claimed of jobs) {
         const abort = new AbortController();
         worker.free--;
         const done = this.run(kind, worker, claimed, abort.signal).finally(() => {

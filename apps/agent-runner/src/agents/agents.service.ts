@@ -5,6 +5,7 @@ import { Outbox } from '@keely/messaging';
 import { decodeCursor, toPage, type PageQuery } from '@keely/runtime';
 import { Injectable } from '@nestjs/common';
 import { Allowances } from '../models/allowances.service.js';
+import { RunQueue } from '../runs/run-queue.js';
 import type { Agent, AgentChanges, AgentPage, NewAgent } from './agent.dto.js';
 import { AgentRow } from './agent.entity.js';
 import { define } from './definition.js';
@@ -22,6 +23,7 @@ export class Agents {
     private readonly database: Database,
     private readonly outbox: Outbox,
     private readonly allowances: Allowances,
+    private readonly queue: RunQueue,
   ) {}
 
   async create(caller: Caller, given: NewAgent): Promise<Agent> {
@@ -56,15 +58,17 @@ export class Agents {
 
   async change(caller: Caller, id: string, changes: AgentChanges): Promise<Agent> {
     if (changes.model) await this.allowances.require(caller, changes.model);
-    return this.database.writeAs(caller, async (tx) => {
+    const changed = await this.database.writeAs(caller, async (tx) => {
       const row = found(
         await tx.orm.findOne(AgentRow, { where: { id }, lock: { mode: 'for_no_key_update' } }),
         'agent',
       );
       const { name = row.name, concurrency = row.concurrency } = changes;
       const definition = define(changes, row.definition);
-      return show(await tx.orm.save(AgentRow, { ...row, name, concurrency, definition, updatedAt: new Date() }));
+      return tx.orm.save(AgentRow, { ...row, name, concurrency, definition, updatedAt: new Date() });
     });
+    if (changes.concurrency) await this.database.system((tx) => this.queue.setConcurrency(tx, id, changed.concurrency));
+    return show(changed);
   }
 
   remove(caller: Caller, id: string): Promise<void> {

@@ -10,7 +10,7 @@ export interface Model extends AllowedModel {
 }
 
 const THIS_MONTH = `date_trunc('month', now() AT TIME ZONE 'UTC')::date`;
-export const USED_THIS_MONTH = `CASE WHEN month = ${THIS_MONTH} THEN used_tokens ELSE 0 END`;
+const USED_THIS_MONTH = `CASE WHEN month = ${THIS_MONTH} THEN used_tokens ELSE 0 END`;
 
 /** The models that the transaction's app may use. */
 export function allowedModels(tx: Tx): Promise<Model[]> {
@@ -21,10 +21,12 @@ export function allowedModels(tx: Tx): Promise<Model[]> {
   );
 }
 
-export async function spendTokens(tx: Tx, modelId: string, tokens: number): Promise<void> {
-  await tx.run(
-    prepared(`UPDATE runner.model_allowances SET used_tokens = ${USED_THIS_MONTH} + $2, month = ${THIS_MONTH}
-      WHERE model_id = $1`),
+/** Returns what is left of the app's budget. A negative amount is a refund. */
+export async function spendTokens(tx: Tx, modelId: string, tokens: number): Promise<number> {
+  const row = await tx.row<{ remaining: number }>(
+    prepared(`UPDATE runner.model_allowances SET used_tokens = greatest(0, ${USED_THIS_MONTH} + $2), month = ${THIS_MONTH}
+      WHERE model_id = $1 RETURNING (monthly_tokens - used_tokens)::float8 AS remaining`),
     [modelId, tokens],
   );
+  return row?.remaining ?? 0;
 }

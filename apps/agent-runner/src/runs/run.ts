@@ -1,0 +1,72 @@
+import type { ErrorBody } from '@keely/contracts';
+import type { Scope } from '@keely/scopes';
+
+export const RUN_STATUSES = ['queued', 'running', 'succeeded', 'failed', 'cancelled'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const isOver = (status: RunStatus): boolean => status !== 'queued' && status !== 'running';
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+/** What stays of a step when its content is hidden or erased. No text in it comes from a payload or a model. */
+export interface StepOutline {
+  id: string;
+  tool: string;
+  status: 'succeeded' | 'failed' | 'skipped' | 'waiting';
+  tries: number;
+  startedAt: string;
+  finishedAt: string | null;
+  /** Counts against the run's time limit. */
+  workedMs: number;
+  usage?: Usage;
+}
+
+export interface StepContent {
+  input?: unknown;
+  output?: unknown;
+  error?: ErrorBody;
+}
+
+export type Step = StepOutline & StepContent;
+
+/** How a run ended. */
+export type Result = { output: unknown; error?: undefined } | { output?: undefined; error: ErrorBody };
+
+export interface RunOutline {
+  id: string;
+  appId: string;
+  agentId: string;
+  kind: 'webhook' | 'event' | 'schedule' | 'manual';
+  triggerId: string | null;
+  deliveryId: string | null;
+  contentType: string | null;
+  subject: string | null;
+  grantId: string | null;
+  scopes: Scope[];
+  status: RunStatus;
+  attempt: number;
+  steps: StepOutline[];
+  errorCode: string | null;
+  erased: 'disconnected' | 'expired' | null;
+  createdAt: Date;
+  startedAt: Date | null;
+  finishedAt: Date | null;
+}
+
+export const OUTLINE_COLUMNS = `r.id, r.app_id AS "appId", r.agent_id AS "agentId", r.kind, r.trigger_id AS "triggerId",
+  r.delivery_id AS "deliveryId", r.content_type AS "contentType", r.subject, r.grant_id AS "grantId", r.scopes, r.status,
+  r.attempt, r.steps, r.error_code AS "errorCode", r.erased, r.created_at AS "createdAt", r.started_at AS "startedAt",
+  r.finished_at AS "finishedAt"`;
+
+export const NOT_CONNECTED: ErrorBody = {
+  error: 'person_not_connected',
+  message: 'This run names nobody who is connected to the app. GET /v1/connections lists who is.',
+};
+
+export function totalUsage(steps: StepOutline[]): Usage {
+  const total = (side: keyof Usage): number => steps.reduce((sum, { usage }) => sum + (usage?.[side] ?? 0), 0);
+  return { inputTokens: total('inputTokens'), outputTokens: total('outputTokens') };
+}

@@ -1,0 +1,40 @@
+import type { Scope } from '@keely/scopes';
+import type { Contents } from './contents.js';
+import type { Run, RunStep } from './run.dto.js';
+import { isOver, totalUsage, type RunOutline, type StepOutline } from './run.js';
+
+export function showRun(run: RunOutline, contents: Contents, notAllowed: Scope[]): Run {
+  const open = notAllowed.length === 0;
+  const result = open ? contents.result : undefined;
+
+  function showStep(outline: StepOutline): RunStep {
+    const {
+      id,
+      tool,
+      tries,
+      startedAt,
+      finishedAt,
+      usage,
+      input = null,
+      output = null,
+      error = null,
+    } = contents.fill(outline);
+    const status = outline.status === 'waiting' && isOver(run.status) ? 'cancelled' : outline.status;
+    return { id, tool, status, tries, startedAt, finishedAt, usage, ...(open && { input, output, error }) };
+  }
+
+  const { id, agentId, kind, triggerId, deliveryId, subject: person, status, attempt, contentType, errorCode } = run;
+  return {
+    ...{ id, agentId, kind, triggerId, deliveryId, person, status, attempt, contentType },
+    ...(open && { payloadBase64: contents.payload?.toString('base64') ?? null, output: result?.output ?? null }),
+    steps: run.steps.map(showStep),
+    error: result?.error ?? (errorCode === null ? null : { error: errorCode }),
+    usage: totalUsage(run.steps),
+    scopesRead: run.scopes,
+    notAllowed,
+    erased: run.erased,
+    createdAt: run.createdAt.toISOString(),
+    startedAt: run.startedAt?.toISOString() ?? null,
+    finishedAt: run.finishedAt?.toISOString() ?? null,
+  };
+}

@@ -1,0 +1,67 @@
+import { ApiError } from '@keely/contracts';
+import { inScopeOrder } from '@keely/scopes';
+import type { Step } from '../runs/run.js';
+import { TryLater, type Action, type ActiveRun, type Try } from './program.js';
+import { withStep } from './progress.queries.js';
+
+export interface Taken {
+  step: Step;
+  /** The run with that step in it. */
+  run: ActiveRun;
+  wait?: { ms: number; aside: boolean };
+}
+
+export const TIMED_OUT = 'time_limit';
+
+/** Tries one step, within what is left of the run's time. Throws only if `signal` aborts, or on a fault of our own. */
+export async function takeStep(
+  run: ActiveRun,
+  action: Action,
+  { signal, mayRepeat }: Omit<Try, 'stepId'>,
+): Promise<Taken> {
+  const { id, tool } = action;
+  const earlier = run.steps.find((step) => step.id === id);
+  const began = Date.now();
+  const startedAt = earlier?.startedAt ?? new Date(began).toISOString();
+  const tries = (earlier?.tries ?? 0) + 1;
+  let input = earlier?.input;
+
+  function taken(ending: Pick<Step, 'status' | 'output' | 'error' | 'usage'>, scopes = run.scopes): Taken {
+    const waiting = ending.status === 'waiting';
+    const times = { finishedAt: waiting ? null : new Date().toISOString(), workedMs: waiting ? 0 : Date.now() - began };
+    const step = { id, tool, tries, startedAt, input, ...times, ...ending };
+    return { step, run: { ...run, scopes, steps: withStep(run.steps, step) } };
+  }
+
+  const { timeoutSeconds } = run.definition;
+  const leftMs = run.steps.reduce((left, { workedMs }) => left - workedMs, timeoutSeconds * 1000);
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), Math.max(leftMs, 0));
+  try {
+    if (leftMs <= 0) deadline.abort();
+    deadline.signal.throwIfAborted();
+    if (!earlier && action.skipped?.()) return taken({ status: 'skipped' });
+    input ??= action.input?.();
+    const attempt = {
+      stepId: id,
+      signal: AbortSignal.any([signal, deadline.signal]),
+      mayRepeat: mayRepeat || tries > 1,
+    };
+    const { output, usage, read = [] } = await action.perform(input, attempt);
+    return taken({ status: 'succeeded', output, usage }, inScopeOrder([...run.scopes, ...read]));
+  } catch (error) {
+    signal.throwIfAborted();
+    if (deadline.signal.aborted) {
+      const message = `The run worked for its limit of ${timeoutSeconds} seconds. Retry it, or raise the agent’s timeoutSeconds.`;
+      return taken({ status: 'failed', error: { error: TIMED_OUT, message } });
+    }
+    if (error instanceof ApiError) return taken({ status: 'failed', error: error.body });
+    if (!(error instanceof TryLater)) throw error;
+    const { forMs, aside = false } = error.patience;
+    const ms = error.pauseMs(tries, Date.now());
+    if (Date.now() + ms > Date.parse(startedAt) + forMs) return taken({ status: 'failed', error: error.fault.body });
+    return { ...taken({ status: 'waiting', error: error.fault.body }), wait: { ms, aside } };
+  } finally {
+    clearTimeout(timer);
+  }
+}
