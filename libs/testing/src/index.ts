@@ -11,3 +11,6 @@ export * from './stacks/servers/servers.js';
 export * from './stacks/start-keely.js';
 export * from './waiting.js';
 export * from './people.js';
+export * from './mock-server.js';
+export * from './runs.js';
+export * from './scripted-model.js';
