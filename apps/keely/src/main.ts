@@ -4,11 +4,20 @@ import { Command } from 'commander';
 import { deadLettersCommand } from './commands/dead-letters.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
 import { sendCommand } from './commands/send.command.js';
+import { modelsCommand } from './commands/models.command.js';
 import { sqlCommand } from './commands/sql.command.js';
 import { startCommand } from './commands/start.command.js';
 import { verifyCommand } from './commands/verify.command.js';
 
-const COMMANDS = [startCommand, migrateCommand, deadLettersCommand, verifyCommand, sendCommand, sqlCommand];
+const COMMANDS = [
+  startCommand,
+  migrateCommand,
+  modelsCommand,
+  deadLettersCommand,
+  verifyCommand,
+  sendCommand,
+  sqlCommand,
+];
 
 const program = new Command('keely').description('A self-hosted home for wearable data.');
 for (const command of COMMANDS) program.addCommand(command);
