@@ -17,6 +17,11 @@ function cover(sinceLast: number, untilNext: number): number {
   return pace > NEIGHBOUR_REACH ? ALWAYS_BRIDGED : Math.min(pace, LONGEST_COVER);
 }
 
+/** An indexed loop, as iterating is several times slower and this sees every second of a history. */
+function tally(rates: Uint8Array, counts: Uint32Array): void {
+  for (let i = 0; i < rates.length; i++) counts[rates[i]!]!++;
+}
+
 /** One heart rate for each second of an interval, from the best writer that covers that second. */
 export class HeartRate {
   private readonly start: number;
@@ -42,9 +47,9 @@ export class HeartRate {
       const part = this.bpm.slice(this.index(interval.start), this.index(interval.end));
       const position = (instant: number): number => Math.max(0, this.index(instant) - this.index(interval.start));
       for (const { start, end } of except) part.fill(0, position(start), position(end));
-      for (const bpm of part) if (bpm) seconds[bpm] = (seconds[bpm] ?? 0) + 1;
+      tally(part, seconds);
     }
-    return [...seconds.entries()].flatMap(([bpm, count]): Bout[] => (count ? [[bpm, count / 60]] : []));
+    return [...seconds.entries()].flatMap(([bpm, count]): Bout[] => (bpm && count ? [[bpm, count / 60]] : []));
   }
 
   countReadings({ start, end }: Interval): number {
@@ -55,14 +60,15 @@ export class HeartRate {
   byMinute(interval: Interval): Uint8Array {
     const minutes = new Uint8Array(Math.ceil(duration(interval) / MINUTE));
     const origin = this.index(interval.start);
+    const { bpm } = this;
     let last = -Infinity;
     for (let minute = 0; minute < minutes.length; minute++) {
       const first = origin + minute * 60;
       let total = 0;
       let count = 0;
-      for (let second = first; second < first + 60 && second < this.bpm.length; second++) {
-        total += this.bpm[second] ?? 0;
-        if (this.bpm[second]) count++;
+      for (let second = first; second < first + 60 && second < bpm.length; second++) {
+        total += bpm[second]!;
+        if (bpm[second]) count++;
       }
       if (count === 0) continue;
       minutes[minute] = Math.round(total / count);
@@ -97,10 +103,8 @@ export class HeartRate {
     for (let second = 0; second < readings.length; second++) if (readings[second]) seconds.push(second);
     seconds.forEach((second, i) => {
       const end = second + cover(second - (seconds[i - 1] ?? -Infinity), (seconds[i + 1] ?? Infinity) - second);
-      for (let covered = second; covered < end; covered++) {
-        this.bpm[covered] = readings[second] ?? 0;
-        this.read[covered] = covered === second ? 1 : 0;
-      }
+      this.bpm.fill(readings[second]!, second, end);
+      this.read.fill(0, second, end)[second] = 1;
     });
   }
 }

@@ -1,5 +1,5 @@
 import { round, sum } from '@keely/scores';
-import { addDays, duration, HOUR, MINUTE, SECOND, type Interval } from '../calendar.js';
+import { addDays, duration, HOUR, MINUTE, overlap, SECOND, type Interval } from '../calendar.js';
 import { bySource, groupBy, isFragment, measured, most, ranked, writerKey, type Writer } from '../precedence.js';
 import type { DayRecord, Source } from '../records.js';
 import { samplesWithin, type Sample, type Series } from './samples.js';
@@ -34,43 +34,66 @@ function disjoint(samples: Sample[]): Sample[] {
     });
 }
 
+/** Steps spread evenly over an interval. */
+interface Stretch extends Interval {
+  steps: number;
+}
+
+function stepsDuring(stretch: Stretch, interval: Interval): number {
+  return (stretch.steps * overlap(stretch, interval)) / duration(stretch);
+}
+
+/** The parts of an interval outside some stretches, which are in order and apart. */
+function gapsIn({ start, end }: Interval, stretches: readonly Stretch[]): Interval[] {
+  return [...stretches, { start: end }]
+    .map((next, i) => ({ start: Math.max(start, stretches[i - 1]?.end ?? start), end: next.start }))
+    .filter((gap) => duration(gap) > 0);
+}
+
+/** What each of a writer's samples adds to the stretches that better writers counted. Both are in order and apart. */
+function additions(samples: Sample[], counted: readonly Stretch[]): { at: number; stretches: Stretch[] }[] {
+  let first = 0;
+  return samples.flatMap(({ at, length, value }) => {
+    const sample = { start: at, end: at + length };
+    while ((counted[first]?.end ?? Infinity) <= sample.start) first++;
+    let last = first;
+    while ((counted[last]?.start ?? Infinity) < sample.end) last++;
+    const seen = counted.slice(first, last);
+    const gaps = gapsIn(sample, seen);
+    const unseen = sum(gaps.map(duration));
+    // No more than its share of the unseen time, and no more than it counted beyond the others.
+    const added = Math.min((value * unseen) / length, value - sum(seen.map((other) => stepsDuring(other, sample))));
+    return added > 0 ? { at, stretches: gaps.map((gap) => ({ ...gap, steps: (added * duration(gap)) / unseen })) } : [];
+  });
+}
+
 /** A day's steps from samples. `series` has the winning writer first; the others only add what it did not see. */
 export function countSteps(series: readonly Series[], day: Interval): CountedSteps | null {
   const window = { start: day.start - MARGIN, end: day.end + MARGIN };
-  const writers = series
-    .map((writer) => ({ source: writer.source, samples: disjoint(samplesWithin(writer, window)) }))
-    .filter(({ samples }) => samples.length > 0);
-  if (writers.length === 0) return null;
-  const perSecond = new Float64Array(duration(window) / SECOND);
-  const during = (start: number, length: number, steps = perSecond): Float64Array => {
-    const first = Math.floor((start - window.start) / SECOND);
-    return steps.subarray(Math.max(0, first), Math.max(0, first + Math.max(1, Math.round(length / SECOND))));
-  };
-
+  let counted: Stretch[] = [];
   let total = 0;
   let source: Source | undefined;
-  for (const writer of writers) {
-    const byBetterWriters = perSecond.slice();
-    for (const { at, length, value } of writer.samples) {
-      const seen = during(at, length, byBetterWriters);
-      const free = seen.reduce((count, steps) => count + (steps === 0 ? 1 : 0), 0);
-      // No more than its share of the unseen time, and no more than it counted beyond the others.
-      const added = Math.min((value * free) / seen.length, value - seen.reduce((all, steps) => all + steps, 0));
-      if (!(added > 0)) continue;
-      const seconds = during(at, length);
-      seen.forEach((steps, i) => {
-        if (steps === 0) seconds[i] = added / free;
-      });
-      if (at < day.start || at >= day.end) continue;
-      total += added;
+  for (const writer of series) {
+    const added = additions(disjoint(samplesWithin(writer, window)), counted);
+    counted = [...counted, ...added.flatMap(({ stretches }) => stretches)].sort((a, b) => a.start - b.start);
+    for (const { stretches } of added.filter(({ at }) => at >= day.start && at < day.end)) {
+      total += sum(stretches.map(({ steps }) => steps));
       source ??= writer.source;
     }
   }
-  if (!source) return null;
-  const byMinute = Array.from({ length: Math.ceil(duration(day) / MINUTE) }, (_, minute) =>
-    during(day.start + minute * MINUTE, MINUTE).reduce((all, steps) => all + steps, 0),
-  );
-  return { source, total: round(total), byMinute };
+  return source ? { source, total: round(total), byMinute: stepsByMinute(counted, day) } : null;
+}
+
+function stepsByMinute(stretches: readonly Stretch[], day: Interval): number[] {
+  const minutes = Array<number>(Math.ceil(duration(day) / MINUTE)).fill(0);
+  for (const stretch of stretches) {
+    const until = Math.min(minutes.length, (stretch.end - day.start) / MINUTE);
+    for (let minute = Math.max(0, Math.floor((stretch.start - day.start) / MINUTE)); minute < until; minute++) {
+      const start = day.start + minute * MINUTE;
+      minutes[minute]! += stepsDuring(stretch, { start, end: start + MINUTE });
+    }
+  }
+  return minutes;
 }
 
 /**
