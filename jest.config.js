@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.meta.url), 'utf8')).compilerOptions;
 
-// Tests that need more than Node say so in their names, and run only where they can.
+// Tests that need one way of running, or more than Node, say so in their names, and run only where they can.
 const stack = process.env.KEELY_TEST_STACK;
 const leftOut = [
-  ...(stack === 'cluster' ? [] : ['cluster']),
+  ...(stack === 'cluster' ? ['embedded'] : ['cluster']),
   ...(stack === 'cluster' || process.env.CHROMIUM ? [] : ['browser']),
 ];
 if (!process.env.KEELY_SAMPLES) leftOut.push('samples');

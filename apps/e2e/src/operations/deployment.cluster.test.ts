@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { roleOf, SERVICES, settingOf } from '@keely/scopes';
+import { sharedKeely } from '@keely/testing';
+import { parse } from 'yaml';
+
+const read = (path) => parse(readFileSync(path, 'utf8'), { merge: true });
+
+/** The settings by which the suite's own five processes find each other and their servers. */
+const WIRING = Object.keys(sharedKeely().address.operatorEnv).filter((name) => /_(URL|SECRET|BROKERS)$/.test(name));
+/** The monitoring, proxy, TLS and drain tests each set some of these. */
+const OPTIONS = /^(METRICS_(HOST|PORT)|KEELY_TRUST_PROXY|KAFKA_(TLS|USERNAME|PASSWORD)|DRAIN_SECONDS)$/;
+
+function fromCompose(service) {
+  const { command, environment } = read('docker-compose.yml').services[service];
+  return { command, env: environment, hostOf: (peer) => peer };
+}
+
+function fromKubernetes(service) {
+  const [own, common] = [service, 'service'].map(
+    (folder) => read(`deploy/kubernetes/${folder}/deployment.yaml`).spec.template.spec.containers[0],
+  );
+  const { DATABASE_PASSWORD, DATABASE_ADDRESS, ...env } = Object.fromEntries([
+    ...read('deploy/kubernetes/kustomization.yaml').configMapGenerator[0].literals.map((line) => line.split('=')),
+    ...[...common.env, ...own.env].map(({ name, value, valueFrom }) => [name, value ?? valueFrom.secretKeyRef.key]),
+  ]);
+  env.DATABASE_URL = env.DATABASE_URL.replace('$(DATABASE_PASSWORD)', DATABASE_PASSWORD).replace(
+    '$(DATABASE_ADDRESS)',
+    DATABASE_ADDRESS,
+  );
+  return { command: own.command, env, hostOf: (peer) => `keely-${peer}` };
+}
+
+describe.each([
+  ['Compose', fromCompose],
+  ['Kubernetes', fromKubernetes],
+])('%s', (_name, describeService) => {
+  test.each(SERVICES)('starts %s as the tests do, with only its own database password', (service) => {
+    const { command, env, hostOf } = describeService(service);
+    expect(command).toEqual(['node', `dist/${service}.js`]);
+    expect(new Set(Object.keys(env).filter((name) => !OPTIONS.test(name)))).toEqual(new Set(WIRING));
+    for (const peer of SERVICES) expect(env[settingOf(peer, 'URL')]).toBe(`http://${hostOf(peer)}:8080`);
+    expect(env.DATABASE_URL).toContain(`postgres://${roleOf(service, 'caller')}:`);
+    expect(JSON.stringify(env).match(/\w+(DATABASE|POSTGRES)_PASSWORD/g)).toEqual([
+      settingOf(service, 'DATABASE_PASSWORD'),
+    ]);
+  });
+});
