@@ -153,3 +153,9 @@ test.each([
   const result = await imported(`${SLEEPS}\n${row}\n`, 'UserSleeps.csv', 'America/Los_Angeles');
   expect(result.of('sleep')[0]?.start).toBe(at(utc));
 });
+
+test('sleep stages without their sleeps say what is missing', async () => {
+  const stages =
+    'sleep_id,sleep_stage_type,sleep_stage_start,sleep_stage_end\n1,LIGHT,2026-01-01 01:00,2026-01-01 02:00\n';
+  await expect(imported(stages)).rejects.toThrow(/need the UserSleeps file/);
+});
