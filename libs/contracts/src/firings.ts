@@ -6,9 +6,11 @@ export interface Firing {
   appId: string;
   kind: 'webhook' | 'event' | 'schedule';
   deliveryId: string;
-  /** The id by which the app knows the person that the run is for, if the trigger settles it. */
+  /** The id by which the app knows the person that the run is for, from the trigger or its payload. */
   person: string | null;
-  /** Else a JSON Pointer into the payload, if the trigger has one. */
+  /** Their grant when it fired. Null if they were not connected. */
+  grantId: string | null;
+  /** The trigger's JSON Pointer, if it found no id in the payload. */
   personFrom: string | null;
   contentType: string | null;
   /** Null once it is purged. */

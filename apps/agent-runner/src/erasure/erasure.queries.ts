@@ -8,7 +8,6 @@ import { NOT_CONNECTED } from '../runs/run.js';
 export async function eraseRuns(tx: Tx, column: 'id' | 'person_id', id: string, grantId?: string): Promise<void> {
   const runs = await tx.rows<{ id: string }>(
     `UPDATE runner.runs SET erased = 'disconnected', definition = NULL, subject = NULL, person_id = NULL, grant_id = NULL,
-       delivery_id = CASE WHEN kind = 'webhook' THEN delivery_id END,
        status = CASE WHEN finished_at IS NULL THEN 'failed' ELSE status END,
        error_code = CASE WHEN finished_at IS NULL THEN $3 ELSE error_code END, finished_at = coalesce(finished_at, now())
      WHERE ${column} = $1 AND ($2::uuid IS NULL OR grant_id = $2) RETURNING id`,

@@ -1,9 +1,7 @@
 import type { ErrorBody, Firing } from '@keely/contracts';
 import type { Tx } from '@keely/database';
 import { FEED_KINDS, scopeOfFeedKind, type Scope } from '@keely/scopes';
-import { isUUID } from 'class-validator';
 import { connectionsOf } from '../runs/connections.js';
-import { parsePayload, pointedAt } from '../runs/payload.js';
 import { NOT_CONNECTED, type RunOutline } from '../runs/run.js';
 
 /** A firing, or a request to try an agent. */
@@ -24,38 +22,31 @@ export interface Draft extends RunOutline {
 
 const EXPIRED: ErrorBody = { error: 'payload_expired', message: 'The payload was purged before the run could start.' };
 
-function inPayload({ payloadBase64, contentType }: Start, pointer: string): unknown {
-  return pointedAt(parsePayload(Buffer.from(payloadBase64 ?? '', 'base64'), contentType), pointer);
-}
-
-function subjectOf(start: Start): string | null {
-  const named = start.person ?? (start.personFrom === null ? null : inPayload(start, start.personFrom));
-  return typeof named === 'string' && isUUID(named, 'loose') ? named.toLowerCase() : null;
-}
-
 /** An event's payload says that a record exists, which is a read of its scope. */
-function scopesReadBy(start: Start): Scope[] {
-  const named = start.kind === 'event' ? inPayload(start, '/kind') : null;
-  return FEED_KINDS.filter((kind) => kind === named).map(scopeOfFeedKind);
+function scopesReadBy({ kind, payloadBase64 }: Start): Scope[] {
+  if (kind !== 'event' || payloadBase64 === null) return [];
+  const event = JSON.parse(Buffer.from(payloadBase64, 'base64').toString()) as { kind?: string };
+  return FEED_KINDS.filter((feedKind) => feedKind === event.kind).map(scopeOfFeedKind);
 }
 
 /** Settles who each of one app's runs is for. */
 export async function draftRuns(tx: Tx, appId: string, starts: Start[]): Promise<Draft[]> {
-  const subjects = starts.map(subjectOf);
   const connections = await connectionsOf(
     tx,
     appId,
-    subjects.filter((subject) => subject !== null),
+    starts.flatMap(({ person }) => person ?? []),
   );
-  return starts.map((start, index) => {
-    const { runId, agentId, kind, triggerId, deliveryId, contentType, person, personFrom, trace } = start;
-    const connection = connections.get(subjects[index] ?? '');
+  return starts.map((start) => {
+    const { runId, agentId, kind, triggerId, deliveryId, contentType, person, personFrom, grantId, trace } = start;
+    const now = connections.get(person ?? '');
+    const connection = kind === 'manual' || now?.grantId === grantId ? now : undefined;
     const unconnected = !connection && (person !== null || personFrom !== null);
-    // The trigger's own person has left since it fired, so nothing about them is stored.
-    const left = unconnected && person !== null && kind !== 'manual';
+    // They have disconnected since it fired, and their erasure may already have passed.
+    const left = unconnected && grantId !== null;
     const error = unconnected ? NOT_CONNECTED : start.payloadBase64 === null ? EXPIRED : null;
     return {
-      ...{ id: runId, appId, agentId, kind, triggerId, deliveryId, contentType, error, trace },
+      ...{ id: runId, appId, agentId, kind, triggerId, contentType, error, trace },
+      deliveryId: kind === 'webhook' ? deliveryId : null,
       subject: connection?.subject ?? null,
       personId: connection?.personId ?? null,
       grantId: connection?.grantId ?? null,
@@ -65,7 +56,7 @@ export async function draftRuns(tx: Tx, appId: string, starts: Start[]): Promise
       attempt: 1,
       steps: [],
       errorCode: error?.error ?? null,
-      erased: null,
+      erased: left ? 'disconnected' : null,
       createdAt: new Date(start.receivedAt),
       startedAt: null,
       finishedAt: error ? new Date() : null,

@@ -13,14 +13,15 @@ const FIRINGS_AT_ONCE = 50;
 const STORE = prepared(`WITH given AS (
     SELECT * FROM ROWS FROM (json_to_recordset($2) AS (id uuid, "agentId" uuid, kind text, "triggerId" uuid,
       "deliveryId" text, "contentType" text, subject uuid, "personId" uuid, "grantId" uuid, scopes text[], status text,
-      "errorCode" text, "createdAt" timestamptz, "finishedAt" timestamptz, "payloadBase64" text, error json)) WITH ORDINALITY
+      "errorCode" text, erased text, "createdAt" timestamptz, "finishedAt" timestamptz, "payloadBase64" text,
+      error json)) WITH ORDINALITY
   ), agents AS (
     SELECT id, definition, concurrency FROM runner.agents WHERE id IN (SELECT "agentId" FROM given) FOR KEY SHARE
   ), stored AS (
     INSERT INTO runner.runs (id, app_id, agent_id, kind, trigger_id, delivery_id, content_type, definition, subject,
-      person_id, grant_id, scopes, status, error_code, created_at, finished_at)
+      person_id, grant_id, scopes, status, error_code, erased, created_at, finished_at)
     SELECT given.id, $1, "agentId", kind, "triggerId", "deliveryId", "contentType", definition, subject,
-      "personId", "grantId", scopes, status, "errorCode", "createdAt", "finishedAt"
+      "personId", "grantId", scopes, status, "errorCode", erased, "createdAt", "finishedAt"
     FROM given JOIN agents ON agents.id = "agentId" ORDER BY ordinality
     ON CONFLICT (id) DO NOTHING RETURNING id, agent_id
   ), contents AS (

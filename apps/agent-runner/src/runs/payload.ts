@@ -10,7 +10,7 @@ export function payloadText(bytes: Buffer): string | null {
 const parseNumber = (digits: string): number | string =>
   isInteger(digits) && !isSafeNumber(digits) ? digits : Number(digits);
 
-/** A payload as templates and `personFrom` see it: its JSON, a form's fields, or else its text. */
+/** A payload as templates see it: its JSON, a form's fields, or else its text. */
 export function parsePayload(bytes: Buffer, contentType: string | null): unknown {
   const text = payloadText(bytes);
   if (text === null) return null;
@@ -20,14 +20,4 @@ export function parsePayload(bytes: Buffer, contentType: string | null): unknown
     const isForm = /^application\/x-www-form-urlencoded/i.test(contentType ?? '');
     return isForm ? Object.fromEntries(new URLSearchParams(text)) : text;
   }
-}
-
-/** Follows a JSON Pointer (RFC 6901). */
-export function pointedAt(json: unknown, pointer: string): unknown {
-  const keys = pointer.split('/').slice(1);
-  return keys.reduce((value, escaped) => {
-    const key = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
-    const holds = typeof value === 'object' && value !== null && Object.hasOwn(value, key);
-    return holds ? (value as Record<string, unknown>)[key] : undefined;
-  }, json);
 }

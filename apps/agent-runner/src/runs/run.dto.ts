@@ -57,6 +57,7 @@ export class Run {
   /** What started it. */
   kind!: 'webhook' | 'event' | 'schedule' | 'manual';
   triggerId!: string | null;
+  /** A webhook's `Keel-Delivery-Id`. */
   deliveryId!: string | null;
   person!: string | null;
   status!: 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';

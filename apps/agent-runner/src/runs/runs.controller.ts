@@ -18,7 +18,7 @@ export class RunsController {
     @Body() run: NewRun,
     @SentJson() sent: string,
   ): Promise<Run> {
-    return this.runs.start(caller, id, run?.person ?? null, payloadIn(sent));
+    return this.runs.start(caller, id, run.person?.toLowerCase() ?? null, payloadIn(sent));
   }
 
   /** List an agent's runs. */

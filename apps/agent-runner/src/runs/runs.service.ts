@@ -63,6 +63,7 @@ export class Runs {
       await this.intake.store(tx, appId, [
         {
           ...{ runId, agentId, appId, person, kind: 'manual', triggerId: null, deliveryId: null, personFrom: null },
+          grantId: null,
           contentType: 'application/json',
           payloadBase64: Buffer.from(json).toString('base64'),
           receivedAt: new Date().toISOString(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parsePayload, pointedAt } from '../runs/payload.js';
+import { parsePayload } from '../runs/payload.js';
 import { StepRenderer } from './templates.js';
 
 const schema = z.object({ text: z.string(), data: z.unknown(), limit: z.number() });
@@ -57,14 +57,4 @@ test.each([
 
 test('a payload that nests too deep to parse is still there as text', () => {
   expect(typeof parsePayload(Buffer.from('['.repeat(200_000) + ']'.repeat(200_000)), null)).toBe('string');
-});
-
-test('a pointer follows own keys and indexes, with its escapes', () => {
-  const json = { 'a/b': [{ '~': 'found' }] };
-  expect(['/a~1b/0/~0', '/constructor', '/a~1b/1/x', ''].map((pointer) => pointedAt(json, pointer))).toEqual([
-    'found',
-    undefined,
-    undefined,
-    json,
-  ]);
 });

@@ -13,6 +13,8 @@ import type { ActiveRun } from './program.js';
 import { lockRun, saveProgress, type LockedRun, type Progress } from './progress.queries.js';
 import type { Taken } from './take-step.js';
 
+const SUSPENDED = { error: 'app_suspended', message: 'The operator has suspended this app.' };
+
 /** A run's transactions: one to begin, and one after each step. Each is fenced, and looks at consent afresh. */
 @Injectable()
 export class Recorder {
@@ -84,7 +86,10 @@ export class Recorder {
   ): Promise<Pick<Connection, 'timeZone'> | undefined> {
     const connection = run.subject && (await connectionsOf(tx, run.appId, [run.subject])).get(run.subject);
     if (run.subject && (!connection || connection.grantId !== run.grantId)) {
-      await eraseRuns(tx, 'id', run.id);
+      const paused = await tx.row('SELECT WHERE consent.app_suspended($1)', [run.appId]);
+      await (paused
+        ? saveProgress(tx, run, { ...progress, result: { error: SUSPENDED } })
+        : eraseRuns(tx, 'id', run.id));
       return undefined;
     }
     const read: Scope[] = progress.scopes ?? run.scopes;

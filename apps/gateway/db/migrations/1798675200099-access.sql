@@ -185,7 +185,7 @@ AS $body$
   END
 $body$;
 REVOKE ALL ON FUNCTION consent.app_suspended(app uuid) FROM PUBLIC;
-GRANT EXECUTE ON FUNCTION consent.app_suspended(app uuid) TO keely_triggers_ingest_system;
+GRANT EXECUTE ON FUNCTION consent.app_suspended(app uuid) TO keely_triggers_ingest_system, keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) RETURNS TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp

@@ -83,7 +83,7 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     name: 'app_suspended',
     args: 'app uuid',
     returns: 'boolean',
-    callers: roles(['triggers-ingest'], 'system'),
+    callers: [...roles(['triggers-ingest'], 'system'), ...roles(['agent-runner'], 'worker')],
     body: 'RETURN (SELECT suspended_at IS NOT NULL FROM consent.apps WHERE id = app);',
   },
   {
