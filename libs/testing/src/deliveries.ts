@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { deliveryHeaders } from '@keely/signatures';
-import { Client, type Answer } from './client.js';
+import { Client, ok, type Answer } from './client.js';
 
 export interface Hook {
   url: string;
@@ -27,4 +27,24 @@ export function deliver(
     ...deliveryHeaders({ secret, deliveryId, body: bytes, now }),
     ...headers,
   });
+}
+
+/** Makes a trigger, a webhook by default, on a new agent. Without `steps`, its runs succeed and do nothing. */
+export async function addTrigger(
+  app: Client,
+  fields: object = {},
+  steps: object[] = [{ id: 'never', tool: 'get_profile', if: 'false' }],
+): Promise<any> {
+  const agent = await ok(app.post('/v1/agents', { name: 'Triggered', steps }));
+  return ok(app.post(`/v1/agents/${agent.id}/triggers`, { kind: 'webhook', ...fields }));
+}
+
+/** A trigger's ledger, newest first. */
+export async function firingsOf(app: Client, trigger: { id: string }): Promise<any[]> {
+  return (await ok(app.get(`/v1/triggers/${trigger.id}/firings?limit=400`))).data;
+}
+
+/** The bytes that a firing's run was given. */
+export function payloadOf(app: Client, { runId }: { runId: string }): Promise<Buffer> {
+  return ok(app.get(`/v1/runs/${runId}`)).then((run) => Buffer.from(run.payloadBase64, 'base64'));
 }

@@ -1,4 +1,5 @@
 export * from './client.js';
+export * from './clock.js';
 export * from './deliveries.js';
 export * from './exports/index.js';
 export * from './stacks/cluster.js';

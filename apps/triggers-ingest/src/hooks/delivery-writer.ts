@@ -10,6 +10,20 @@ import { lockHooks, type Hook } from './hooks.queries.js';
 /** A delivery that was verified against `trigger` as the cache had it. */
 export type VerifiedDelivery = Entry & { trigger: Hook };
 
+/** Erasure finds a payload by its person's connection. */
+async function attachConnections(tx: Tx, group: VerifiedDelivery[]): Promise<void> {
+  const personal = group.filter(({ person }) => person !== null);
+  if (personal.length === 0) return;
+  await holdOffErasure(tx);
+  const named = personal.map(({ trigger, person }) => ({ appId: trigger.appId, person: person! }));
+  const connections = await connectionsNamed(tx, named);
+  for (const [index, delivery] of personal.entries()) {
+    delivery.connection = connections[index];
+    // The trigger's own person has left, and a sender who has not heard must not bring their data back.
+    if (delivery.trigger.person && !delivery.connection) delivery.payload = null;
+  }
+}
+
 /** Group commit: one transaction for all the deliveries that arrived during the one before. */
 @Injectable()
 export class DeliveryWriter {
@@ -25,16 +39,11 @@ export class DeliveryWriter {
 
   /** Resolves after the commit. `stale` means that the trigger has changed, and nothing was stored. */
   write(delivery: VerifiedDelivery): Promise<Outcome | 'stale'> {
-    return this.queue.add(delivery, delivery.payload.length);
+    return this.queue.add(delivery, delivery.payload?.length);
   }
 
   private async commit(tx: Tx, group: VerifiedDelivery[]): Promise<(Outcome | 'stale')[]> {
-    const personal = group.filter(({ person }) => person !== null);
-    if (personal.length > 0) {
-      await holdOffErasure(tx);
-      const named = personal.map(({ trigger, person }) => ({ appId: trigger.appId, person: person! }));
-      (await connectionsNamed(tx, named)).forEach((connection, index) => (personal[index]!.connection = connection));
-    }
+    await attachConnections(tx, group);
     const revisions = await lockHooks(tx, [...new Set(group.map(({ trigger }) => trigger.id))]);
     const isCurrent = ({ trigger }: VerifiedDelivery): boolean => revisions.get(trigger.id) === trigger.revision;
     const outcomes = await this.ledger.record(tx, group.filter(isCurrent));

@@ -6,7 +6,8 @@ export interface Entry {
   trigger: { id: string; appId: string; agentId: string };
   deliveryId: string;
   signature?: Verified;
-  payload: Buffer;
+  /** Null if it must not be kept. */
+  payload: Buffer | null;
   contentType: string | undefined;
   /** The id by which the app knows the person that it names. */
   person: string | null;

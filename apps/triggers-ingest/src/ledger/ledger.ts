@@ -61,12 +61,12 @@ export class Ledger {
       personId: entry.connection?.personId,
       grantId: entry.connection?.grantId,
       type: entry.contentType,
-      start: (end += entry.payload.length) - entry.payload.length,
-      bytes: entry.payload.length,
+      start: entry.payload && (end += entry.payload.length) - entry.payload.length,
+      bytes: entry.payload?.length,
     }));
     await tx.run(INSERT, [
       JSON.stringify(firings),
-      Buffer.concat(fresh.map(({ entry }) => entry.payload)),
+      Buffer.concat(fresh.flatMap(({ entry }) => entry.payload ?? [])),
       new Date(now),
       JSON.stringify(newStrings.map((key) => ({ key, run: seen.get(key) }))),
     ]);

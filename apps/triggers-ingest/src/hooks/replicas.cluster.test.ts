@@ -1,0 +1,153 @@
+import {
+  addTrigger,
+  deliver,
+  endOf,
+  eventually,
+  firingsOf,
+  ok,
+  connect,
+  registerApp,
+  signUp,
+  startCluster,
+} from '@keely/testing';
+import { Redis } from 'ioredis';
+
+const LIMIT = 60;
+let keely;
+let app;
+let redis;
+
+beforeAll(async () => {
+  keely = await startCluster({
+    ownServers: true,
+    replicas: { 'triggers-ingest': 2 },
+    env: { HOOK_RATE_LIMIT_PER_MINUTE: String(LIMIT) },
+  });
+  app = await registerApp(keely);
+  redis = new Redis(keely.address.operatorEnv.REDIS_URL).on('error', () => undefined);
+});
+afterAll(async () => {
+  redis?.disconnect();
+  await keely?.stop();
+});
+
+/** The trigger, as reached at one replica. */
+const at = (n, trigger) => ({ ...trigger, url: `${keely.replicas['triggers-ingest'][n % 2].url}/hooks/${trigger.id}` });
+const times = (count, send) => Promise.all(Array.from({ length: count }, (_, n) => send(n)));
+const atBoth = async (trigger) => (await times(2, (n) => deliver(at(n, trigger)))).map(({ status }) => status);
+const succeeds = async ({ runId }) => expect((await endOf(app, runId)).status).toBe('succeeded');
+
+async function whileDown(server, story) {
+  await server.kill();
+  try {
+    return await story();
+  } finally {
+    await server.start();
+  }
+}
+
+/** Each change goes to one replica, and both have the trigger cached from the step before. */
+async function changesHoldEverywhere() {
+  const trigger = await addTrigger(app);
+  const path = `/v1/triggers/${trigger.id}`;
+  expect(await atBoth(trigger)).toEqual([202, 202]);
+  const rotated = { ...trigger, ...(await ok(app.post(`${path}/rotate-secret`))) };
+  expect(await atBoth(rotated)).toEqual([202, 202]);
+  expect(await atBoth(trigger)).toEqual([202, 202]);
+  await ok(app.delete(`${path}/previous-secret`));
+  expect(await atBoth(trigger)).toEqual([401, 401]);
+  await ok(app.patch(path, { enabled: false }));
+  expect(await atBoth(rotated)).toEqual([409, 409]);
+  await ok(app.patch(path, { enabled: true }));
+  expect(await atBoth(rotated)).toEqual([202, 202]);
+  await ok(app.delete(path));
+  expect(await atBoth(rotated)).toEqual([404, 404]);
+}
+
+test('one delivery sent 50 times at once to two replicas starts one run', async () => {
+  const trigger = await addTrigger(app);
+  const receipts = await times(50, (n) => ok(deliver(at(n, trigger), {}, { deliveryId: 'once' })));
+  expect(receipts.filter(({ duplicate }) => !duplicate)).toHaveLength(1);
+  expect(new Set(receipts.map(({ runId }) => runId)).size).toBe(1);
+});
+
+test('one signature under 30 ids at once at two replicas starts one run', async () => {
+  const trigger = await addTrigger(app);
+  const parts = Array.from({ length: 31 }, (_, n) => `p${n}`);
+  const now = Date.now();
+  const receipts = await times(30, (n) =>
+    ok(deliver(at(n, trigger), parts.slice(n + 1).join('.'), { deliveryId: parts.slice(0, n + 1).join('.'), now })),
+  );
+  expect(new Set(receipts.map(({ runId }) => runId)).size).toBe(1);
+  expect(await firingsOf(app, trigger)).toMatchObject([{ duplicates: 29 }]);
+});
+
+test('rotating, disabling and deleting hold on both replicas at the next request', changesHoldEverywhere);
+
+test('Redis holds a secret only sealed, and for a minute at most', async () => {
+  const trigger = await addTrigger(app);
+  await ok(deliver(trigger));
+  const key = await eventually(async () => (await redis.keys(`*:cache:*${trigger.id}`))[0]);
+  expect(await redis.get(key)).not.toContain(trigger.secret.slice('whsec_'.length));
+  expect(await redis.ttl(key)).toBeGreaterThan(0);
+  expect(await redis.ttl(key)).toBeLessThanOrEqual(60);
+});
+
+test('the replicas share one limit, and a counter without an expiry heals', async () => {
+  const trigger = await addTrigger(app);
+  const answers = await times(LIMIT + 20, (n) => deliver(at(n, trigger)));
+  expect(answers.filter(({ status }) => status === 202)).toHaveLength(LIMIT);
+
+  const [key] = await redis.keys(`*:limit:hooks:${trigger.id}`);
+  expect(await redis.persist(key)).toBe(1);
+  const { status, headers } = await deliver(trigger);
+  expect([status, headers.get('retry-after')]).toEqual([429, '60']);
+  expect(await redis.ttl(key)).toBeGreaterThan(0);
+});
+
+test('a scheduled time fires once, though both replicas look at it', async () => {
+  await connect(await signUp(keely, { time_zone: 'UTC' }), app, []);
+  const hour = new Date(Date.now() - 2 * 3_600_000).getUTCHours();
+  const trigger = await addTrigger(app, { kind: 'schedule', cron: `0 ${hour} * * *` });
+  const job = `FROM triggers.jobs WHERE lane LIKE '${trigger.id}%'`;
+  await keely.sql(
+    `UPDATE triggers.triggers SET checked_at = now() - interval '4 hours' WHERE id = '${trigger.id}'`,
+    `DELETE FROM triggers.schedule_marks WHERE trigger_id = '${trigger.id}'`,
+    `INSERT INTO triggers.jobs (kind, tenant, lane, lane_limit, data, trace)
+     SELECT kind, tenant, lane || n, 1, data, trace FROM generate_series(1, 8) n, (SELECT * ${job}) job`,
+  );
+  await eventually(
+    async () => (await keely.sql(`SELECT ${job} AND (fence = 0 OR leased_until IS NOT NULL)`)).length === 0,
+  );
+  expect(await firingsOf(app, trigger)).toHaveLength(1);
+});
+
+test('with Redis down, deliveries are accepted under a local limit, and changes still hold', () =>
+  whileDown(keely.servers.redis, async () => {
+    await changesHoldEverywhere();
+    const trigger = await addTrigger(app);
+    const answers = await times(LIMIT + 5, () => deliver(at(0, trigger)));
+    expect(answers.filter(({ status }) => status === 202)).toHaveLength(LIMIT);
+  }));
+
+test('with Kafka down, a delivery gets its 202, and its run starts when Kafka is back', async () => {
+  const trigger = await addTrigger(app);
+  const receipt = await whileDown(keely.servers.kafka, async () => {
+    const accepted = await ok(deliver(trigger));
+    expect((await ok(app.get(`/v1/runs/${accepted.runId}`))).status).toBe('queued');
+    return accepted;
+  });
+  await succeeds(receipt);
+});
+
+test('with PostgreSQL down, a delivery gets a 503, and can be sent again', async () => {
+  const trigger = await addTrigger(app);
+  await ok(deliver(at(0, trigger)));
+  const send = (n) => deliver(at(n, trigger), {}, { deliveryId: 'again' });
+  for (const { status, headers } of await whileDown(keely.servers.postgres, () => times(2, send))) {
+    expect([status, headers.get('retry-after')]).toEqual([503, '1']);
+  }
+  const receipt = await eventually(() => ok(send(0)));
+  expect(receipt.duplicate).toBe(false);
+  await succeeds(receipt);
+});
