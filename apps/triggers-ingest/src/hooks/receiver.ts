@@ -74,7 +74,7 @@ export class Receiver {
     if (!allowed) return overLimit(this.counter.limit, resetSeconds);
     if (!hook.enabled || hook.suspended) return disabled(hook.suspended);
 
-    const person = hook.personFrom ? personFrom(body, hook.personFrom) : hook.person;
+    const person = hook.personFrom ? personFrom(body, hook.personFrom, contentType) : hook.person;
     const stored = await this.writer.write({
       trigger: hook,
       deliveryId,
