@@ -10,7 +10,8 @@ export const SOURCES = ['band', 'whoop', 'oura', 'garmin', 'apple', 'fitbit', 'f
 export type Source = (typeof SOURCES)[number];
 
 export type HrvMethod = 'rmssd' | 'sdnn';
-export type SleepStage = 'in_bed' | 'asleep' | 'light' | 'deep' | 'rem' | 'awake';
+export const SLEEP_STAGES = ['in_bed', 'asleep', 'light', 'deep', 'rem', 'awake'] as const;
+export type SleepStage = (typeof SLEEP_STAGES)[number];
 
 interface Origin {
   source: Source;
@@ -95,8 +96,16 @@ export interface WorkoutRecord extends Origin, Span {
   sourceLoad: number | null;
 }
 
-export type Measure =
-  'heart_rate' | 'beat_interval' | 'hrv_sdnn' | 'hrv_rmssd' | 'breathing_rate' | 'skin_temp' | 'steps';
+export const MEASURES = [
+  'heart_rate',
+  'beat_interval',
+  'hrv_sdnn',
+  'hrv_rmssd',
+  'breathing_rate',
+  'skin_temp',
+  'steps',
+] as const;
+export type Measure = (typeof MEASURES)[number];
 
 /**
  * Dense samples of one measure, packed by the UTC date of their start and sorted by time. One device's date may come

@@ -33,6 +33,8 @@ export interface Usual {
   z(value: number): number;
 }
 
+export type SavedBaseline = [count: number, weight: number, mean: number, squares: number, lastDay: number];
+
 /** An exponentially weighted mean and spread. They are divided by the weights' sum, so the start has no bias. */
 export class Baseline {
   private count = 0;
@@ -41,7 +43,16 @@ export class Baseline {
   private squares = 0;
   private lastDay = -Infinity;
 
-  constructor(private readonly rule: BaselineRule) {}
+  constructor(
+    private readonly rule: BaselineRule,
+    saved?: SavedBaseline,
+  ) {
+    if (saved) [this.count, this.weight, this.mean, this.squares, this.lastDay] = saved;
+  }
+
+  save(): SavedBaseline {
+    return [this.count, this.weight, this.mean, this.squares, this.lastDay];
+  }
 
   /** `day` counts days from any fixed date, and must not go back. */
   add(day: number, value: number): void {

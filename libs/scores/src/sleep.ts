@@ -8,14 +8,21 @@ const MAX_DEBT_MIN = 120;
 const DEBT_KEPT_EACH_DAY = 0.5;
 const SHORTFALL_OWED = 0.25;
 
+export type SavedLedger = [debtMin: number, lastDay: number];
+
 /** Works out each night's need from the nights before it: the goal, plus debt, less naps. */
 export class SleepLedger {
   private readonly goalMin: number;
   private debtMin = 0;
   private lastDay = -Infinity;
 
-  constructor(goalMin: number | null) {
+  constructor(goalMin: number | null, saved?: SavedLedger) {
     this.goalMin = roundToStep(goalMin ?? DEFAULT_GOAL_MIN, COARSE_STEP_MIN);
+    if (saved) [this.debtMin, this.lastDay] = saved;
+  }
+
+  save(): SavedLedger {
+    return [this.debtMin, this.lastDay];
   }
 
   /** The need going into a night, after `napMin` of naps since the last one. Then books what was slept. */

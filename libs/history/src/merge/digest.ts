@@ -10,7 +10,7 @@ import { mergeSleeps } from './sleeps.js';
 import { chooseSteps, countSteps, spillsOver } from './steps.js';
 import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
 
-/** Stored digests with another version must be made again. */
+/** Stored digests, and what scoring learnt from them, must be made again if they have another version. */
 export const DIGEST_VERSION = 1;
 
 /** A date's digest reads the records whose `date` is at most this many days away. */

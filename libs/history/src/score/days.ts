@@ -1,4 +1,12 @@
-import { Baseline, BASELINE_RULES, dayStress, loadTarget, nightStress, stillHeartRate } from '@keely/scores';
+import {
+  Baseline,
+  BASELINE_RULES,
+  dayStress,
+  loadTarget,
+  nightStress,
+  stillHeartRate,
+  type SavedBaseline,
+} from '@keely/scores';
 import { dayNumber, formatSpan, inZone, MINUTE } from '../calendar.js';
 import type { DayFigures } from '../figures.js';
 import type { Digest } from '../merge/digest.js';
@@ -6,13 +14,26 @@ import { showSleep } from './nights.js';
 
 type Stress = NonNullable<DayFigures['stress']>;
 
+export type SavedDays = Record<'load' | 'stillHr' | 'sleepingHr', SavedBaseline>;
+
 /** Scores days in order of date, each against those before it. */
 export class DayScorer {
-  private readonly load = new Baseline(BASELINE_RULES.load);
-  private readonly stillHr = new Baseline(BASELINE_RULES.heartRate);
-  private readonly sleepingHr = new Baseline(BASELINE_RULES.heartRate);
+  private readonly load: Baseline;
+  private readonly stillHr: Baseline;
+  private readonly sleepingHr: Baseline;
 
-  constructor(private readonly timeZone: string) {}
+  constructor(
+    private readonly timeZone: string,
+    saved?: SavedDays,
+  ) {
+    this.load = new Baseline(BASELINE_RULES.load, saved?.load);
+    this.stillHr = new Baseline(BASELINE_RULES.heartRate, saved?.stillHr);
+    this.sleepingHr = new Baseline(BASELINE_RULES.heartRate, saved?.sleepingHr);
+  }
+
+  save(): SavedDays {
+    return { load: this.load.save(), stillHr: this.stillHr.save(), sleepingHr: this.sleepingHr.save() };
+  }
 
   /** Null if the date has none of a day's figures. */
   next(digest: Digest, recoveryScore: number | null): DayFigures | null {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { deserialize, serialize } from 'node:v8';
 import { formatSpan } from '../calendar.js';
 import type { DayFigures, History, Night, Workout } from '../figures.js';
 import { datesDirtiedBy, digestDate, type Digest } from '../merge/digest.js';
@@ -6,8 +7,8 @@ import type { WorkoutDigest } from '../merge/workouts.js';
 import { compareText, groupBy } from '../precedence.js';
 import type { HealthRecord } from '../records.js';
 import type { Settings } from '../settings.js';
-import { DayScorer } from './days.js';
-import { NightScorer } from './nights.js';
+import { DayScorer, type SavedDays } from './days.js';
+import { NightScorer, type SavedNights } from './nights.js';
 
 /** Workouts that start together are merged, so the start alone tells a person's workouts apart. */
 function workoutId(start: number, salt: string): string {
@@ -34,8 +35,21 @@ function showWorkout(workout: WorkoutDigest, idSalt: string): Workout {
 
 /** Stage 2: scores all of a person's digests, one for each date, given in any order. */
 export function scoreHistory(digests: readonly Digest[], settings: Settings): History {
-  const nightScorer = new NightScorer(settings.sleepGoalMin);
-  const dayScorer = new DayScorer(settings.timeZone);
+  return scoreOnward(null, digests, settings).history;
+}
+
+/**
+ * Scores the digests that follow those that `learnt` came from, exactly as `scoreHistory` would score them among all.
+ * `learnt` is opaque text, and holds for one `DIGEST_VERSION` and the same settings.
+ */
+export function scoreOnward(
+  learnt: string | null,
+  digests: readonly Digest[],
+  settings: Settings,
+): { history: History; learnt: string } {
+  const saved: [SavedNights?, SavedDays?] = learnt === null ? [] : deserialize(Buffer.from(learnt, 'base64'));
+  const nightScorer = new NightScorer(settings.sleepGoalMin, saved[0]);
+  const dayScorer = new DayScorer(settings.timeZone, saved[1]);
   const nights: Night[] = [];
   const days: DayFigures[] = [];
   const workouts: Workout[] = [];
@@ -46,7 +60,10 @@ export function scoreHistory(digests: readonly Digest[], settings: Settings): Hi
     if (day) days.push(day);
     workouts.push(...digest.workouts.map((workout) => showWorkout(workout, settings.idSalt)));
   }
-  return { nights, days, workouts, normals: nightScorer.normals() };
+  return {
+    history: { nights, days, workouts, normals: nightScorer.normals() },
+    learnt: serialize([nightScorer.save(), dayScorer.save()]).toString('base64'),
+  };
 }
 
 /** Both stages at once, for records that fit in memory. */

@@ -1,10 +1,10 @@
-import { recovery, regularity, round, SleepLedger, sum, type SleepTimes } from '@keely/scores';
+import { recovery, regularity, round, SleepLedger, sum, type SavedLedger, type SleepTimes } from '@keely/scores';
 import { clockMinutes, DAY, dayNumber, duration, formatSpan, MINUTE } from '../calendar.js';
 import type { Night, Normals } from '../figures.js';
 import type { Digest } from '../merge/digest.js';
 import type { NightDigest, SleepDigest } from '../merge/night.js';
 import type { HrvMethod } from '../records.js';
-import { NightNormals } from './normals.js';
+import { NightNormals, type SavedNormals } from './normals.js';
 
 const REGULARITY_DAYS = 7;
 const REGULARITY_MIN_PAIRS = 3;
@@ -13,17 +13,37 @@ export function showSleep(sleep: SleepDigest): Night['sleeps'][number] {
   return { ...formatSpan(sleep), asleep_min: sleep.asleepMin };
 }
 
+export interface SavedNights {
+  learnt: SavedNormals;
+  ledger: SavedLedger;
+  sleepTimes: [day: number, times: SleepTimes][];
+  uncreditedNaps: SleepDigest[];
+  lastDate: string | null;
+  hrvMethod: HrvMethod | null;
+}
+
 /** Scores nights in order of date, each against those before it. */
 export class NightScorer {
-  private readonly learnt = new NightNormals();
+  private readonly learnt: NightNormals;
   private readonly ledger: SleepLedger;
-  private readonly sleepTimes = new Map<number, SleepTimes>();
-  private uncreditedNaps: SleepDigest[] = [];
-  private lastDate: string | null = null;
-  private hrvMethod: HrvMethod | null = null;
+  private readonly sleepTimes: Map<number, SleepTimes>;
+  private uncreditedNaps: SleepDigest[];
+  private lastDate: string | null;
+  private hrvMethod: HrvMethod | null;
 
-  constructor(sleepGoalMin: number | null) {
-    this.ledger = new SleepLedger(sleepGoalMin);
+  constructor(sleepGoalMin: number | null, saved?: SavedNights) {
+    this.learnt = new NightNormals(saved?.learnt);
+    this.ledger = new SleepLedger(sleepGoalMin, saved?.ledger);
+    this.sleepTimes = new Map(saved?.sleepTimes);
+    this.uncreditedNaps = saved?.uncreditedNaps ?? [];
+    this.lastDate = saved?.lastDate ?? null;
+    this.hrvMethod = saved?.hrvMethod ?? null;
+  }
+
+  save(): SavedNights {
+    const { uncreditedNaps, lastDate, hrvMethod } = this;
+    const sleepTimes = [...this.sleepTimes].slice(-REGULARITY_DAYS);
+    return { learnt: this.learnt.save(), ledger: this.ledger.save(), sleepTimes, uncreditedNaps, lastDate, hrvMethod };
   }
 
   next({ date, night, naps }: Digest): Night | null {

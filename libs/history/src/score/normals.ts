@@ -1,6 +1,9 @@
-import { Baseline, BASELINE_RULES, round, type BaselineRule, type Usual } from '@keely/scores';
+import { Baseline, BASELINE_RULES, round, type BaselineRule, type SavedBaseline, type Usual } from '@keely/scores';
 import type { Normal } from '../figures.js';
 import type { Reading } from '../merge/vitals.js';
+
+type SavedMeasure = [series: string, baseline: SavedBaseline, isLatest: boolean][];
+export type SavedNormals = Map<string, SavedMeasure>;
 
 /** One measure's baselines: one for each series, since two devices or methods do not read alike. */
 export class MeasureNormals {
@@ -11,6 +14,17 @@ export class MeasureNormals {
     private readonly rule: BaselineRule,
     private readonly decimals: number,
   ) {}
+
+  save(): SavedMeasure {
+    return [...this.baselines].map(([series, baseline]) => [series, baseline.save(), baseline === this.latest]);
+  }
+
+  restore(saved: SavedMeasure): void {
+    for (const [series, baseline, isLatest] of saved) {
+      this.baselines.set(series, new Baseline(this.rule, baseline));
+      if (isLatest) this.latest = this.baselines.get(series);
+    }
+  }
 
   /** How a reading stands against the earlier ones of its series, which then learns it. Null while it is learning. */
   advance(day: number, reading: Reading | null): (Pick<Usual, 'usual'> & { z: number }) | null {
@@ -37,4 +51,16 @@ export class NightNormals {
   readonly skinTemp = new MeasureNormals(BASELINE_RULES.skinTemp, 2);
   readonly skinTempDelta = new MeasureNormals(BASELINE_RULES.skinTemp, 2);
   readonly asleep = new MeasureNormals(BASELINE_RULES.asleep, 0);
+
+  constructor(saved?: SavedNormals) {
+    for (const [name, measure] of this.measures()) measure.restore(saved?.get(name) ?? []);
+  }
+
+  save(): SavedNormals {
+    return new Map(this.measures().map(([name, measure]) => [name, measure.save()]));
+  }
+
+  private measures(): [string, MeasureNormals][] {
+    return Object.entries(this);
+  }
 }
