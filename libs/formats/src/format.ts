@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { SourceRecord } from '@keely/history';
+import type { ExportedAccount } from './keely/keely.schema.js';
 
 /** One loose upload, or one member of a zip. */
 export interface InputFile {
@@ -18,6 +19,8 @@ export interface ReadContext {
   emit(records: SourceRecord[]): Promise<void>;
   /** Reports something left out on purpose. */
   skip(where: string, reason: string): void;
+  /** Given what Keely's own export holds besides records. */
+  restore?(account: ExportedAccount): void;
   /** Told how much of the upload has been read, from 0 to 1. `readUpload` calls it; formats need not. */
   progress?(fraction: number): void;
 }

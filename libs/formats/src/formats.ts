@@ -4,12 +4,14 @@ import { fitbit } from './fitbit/fitbit.js';
 import type { Format } from './format.js';
 import { garmin } from './garmin/garmin.js';
 import { healthAutoExport } from './health-auto-export/health-auto-export.js';
+import { keely } from './keely/keely.js';
 import { oura } from './oura/oura.js';
 import { whoop } from './whoop/whoop.js';
 
 /** A file goes to the first format that recognises it. */
 export const FORMATS: readonly Format[] = [
   // One line for each format.
+  keely,
   apple,
   fit,
   healthAutoExport,

@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { HealthRecord } from '@keely/history';
+import { MAX_JSON_BYTES, parseBoundedJson } from '../bounded-json.js';
 import { type Format, ImportError, type InputFile } from '../format.js';
 import { isItem } from '../rows/json.js';
 import { emitAll } from '../rows/read-rows.js';
@@ -8,12 +9,6 @@ import { readMetric } from './metrics.js';
 import { Post } from './post.js';
 import { readWorkout } from './workouts.js';
 
-/** A file is parsed whole, so its size and the number of things in it are bounded. */
-const MAX_JSON_BYTES = 50 * 1024 * 1024;
-const MAX_PARTS = [
-  { what: 'readings', mark: /[[{]/g, limit: 400_000 },
-  { what: 'values', mark: /,/g, limit: 2_000_000 },
-];
 const OPENING = /^\s*\{[^{[]{0,500}"data"\s*:\s*\{\s*"(\w+)"/;
 const KEPT = ['metrics', 'workouts'];
 const NOT_KEPT = ['stateOfMind', 'medications', 'symptoms', 'cycleTracking', 'ecg', 'heartRateNotifications'];
@@ -49,38 +44,24 @@ export const healthAutoExport: Format = {
 
   async read(files, context) {
     for (const file of files) {
-      const { records, skipped } = readFile(file, await jsonOf(file), context.timeZone);
+      const { records, skipped } = await readFile(file, context.timeZone);
       await emitAll(records, context);
       for (const { where, reason } of skipped) context.skip(`${file.name}, ${where}`, reason);
     }
   },
 };
 
-async function jsonOf(file: InputFile): Promise<string> {
-  const remedy = 'Export a shorter period, or without routes';
+async function readFile(file: InputFile, timeZone: string): Promise<ReturnType<typeof readHealthAutoExport>> {
   if (file.size > MAX_JSON_BYTES) {
-    throw new ImportError(`${file.name}: it is larger than the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB. ${remedy}`);
+    const limit = `${MAX_JSON_BYTES / 2 ** 20} MiB`;
+    throw new ImportError(
+      `${file.name}: it is larger than the limit of ${limit}. Export a shorter period, or without routes`,
+    );
   }
-  const json = await text(await file.open());
-  for (const { what, mark, limit } of MAX_PARTS) {
-    const marks = json.matchAll(mark);
-    for (let count = 1; !marks.next().done; count++) {
-      if (count > limit)
-        throw new ImportError(`${file.name}: it has more than the limit of ${limit} ${what}. ${remedy}`);
-    }
-  }
-  return json;
-}
-
-function readFile(file: InputFile, json: string, timeZone: string): ReturnType<typeof readHealthAutoExport> {
+  const body = parseBoundedJson(await text(await file.open()), file.name);
   try {
-    return readHealthAutoExport(JSON.parse(json), timeZone);
+    return readHealthAutoExport(body, timeZone);
   } catch (error) {
-    // V8's own message quotes the file, health values included.
-    if (error instanceof SyntaxError) {
-      const place = / at position \d+/.exec(error.message)?.[0] ?? '';
-      throw new ImportError(`${file.name}: it is cut off, or is not valid JSON${place}`);
-    }
     throw error instanceof ImportError ? new ImportError(`${file.name}: ${error.message}`) : error;
   }
 }

@@ -71,6 +71,10 @@ async function readAll(found: Map<Format, InputFile[]>, name: string, context: R
       ...context,
       timeZone: context.timeZone,
       skip: (where, reason) => skips.add(where, reason),
+      restore: (account) => {
+        sources.add(format.name);
+        context.restore?.(account);
+      },
       emit: async (records) => {
         if (records.length === 0) return;
         sources.add(format.name);
