@@ -1,4 +1,54 @@
+import { provideSettings } from '@keely/runtime';
 import { Module } from '@nestjs/common';
+import { DaysController } from './days/days.controller.js';
+import { ErasureController } from './erasure/erasure.controller.js';
+import { ExportController } from './export/export.controller.js';
+import { ExportService } from './export/export.service.js';
+import { FeedController } from './feed/feed.controller.js';
+import { HealthSettings } from './health.settings.js';
+import { DigestsService } from './history/digests.service.js';
+import { HistoryService } from './history/history.service.js';
+import { RescoringService } from './history/rescoring.service.js';
+import { ImporterService } from './imports/importer.service.js';
+import { ImportsController } from './imports/imports.controller.js';
+import { JournalService } from './imports/journal.service.js';
+import { StagingService } from './imports/staging.service.js';
+import { UndoService } from './imports/undo.service.js';
+import { UploadsService } from './imports/uploads.service.js';
+import { InsightsController } from './insights/insights.controller.js';
+import { NightsController } from './nights/nights.controller.js';
+import { ProfileController } from './profile/profile.controller.js';
+import { SyncController } from './sync/sync.controller.js';
+import { SyncService } from './sync/sync.service.js';
+import { Threads } from './threads/threads.service.js';
+import { WorkoutsController } from './workouts/workouts.controller.js';
 
-@Module({})
+@Module({
+  controllers: [
+    ProfileController,
+    NightsController,
+    DaysController,
+    WorkoutsController,
+    InsightsController,
+    FeedController,
+    ImportsController,
+    SyncController,
+    ExportController,
+    ErasureController,
+  ],
+  providers: [
+    provideSettings(HealthSettings),
+    Threads,
+    DigestsService,
+    HistoryService,
+    RescoringService,
+    UploadsService,
+    StagingService,
+    JournalService,
+    ImporterService,
+    UndoService,
+    SyncService,
+    ExportService,
+  ],
+})
 export class HealthDataModule {}

@@ -3,6 +3,7 @@ export * from './clock.js';
 export * from './deliveries.js';
 export * from './exports/index.js';
 export * from './stacks/cluster.js';
+export * from './imports.js';
 export * from './stacks/embedded.js';
 export * from './stacks/keely.js';
 export * from './stacks/program.js';

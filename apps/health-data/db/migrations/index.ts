@@ -1,5 +1,14 @@
 import type { Migrations } from '@keely/database';
-import tables from './1798675200001-tables.sql';
+import feed from './1798675200001-feed.sql';
+import figures from './1798675200002-figures.sql';
+import histories from './1798675200003-histories.sql';
+import imports from './1798675200004-imports.sql';
 import access from './1798675200099-access.sql';
 
-export const migrations: Migrations = { Tables1798675200001: tables, Access1798675200099: access };
+export const migrations: Migrations = {
+  Feed1798675200001: feed,
+  Figures1798675200002: figures,
+  Histories1798675200003: histories,
+  Imports1798675200004: imports,
+  Access1798675200099: access,
+};

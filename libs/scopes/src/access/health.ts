@@ -1,10 +1,53 @@
-import type { SchemaAccess } from '../rules.js';
+import {
+  ALL,
+  allow,
+  openedBy,
+  ownPerson,
+  workerPerson,
+  type Command,
+  type SchemaAccess,
+  type Table,
+} from '../rules.js';
+import type { Scope } from '../scopes.js';
 import { feedTables } from './feed.js';
 import { QUEUE_TABLES } from './queues.js';
+
+/** A table that no scope opens. The person's own key may run `commands` on it. */
+function closed(name: string, ...commands: Command[]): Table {
+  const own = commands.length > 0 ? [allow('caller', commands, ownPerson())] : [];
+  return { name, rules: [...own, allow('worker', ALL, workerPerson())] };
+}
+
+function opened(scope: Scope, { name, rules }: Table, columns: string[]): Table {
+  return { name, columns: ['person_id', ...columns], rules: [allow('caller', ['SELECT'], openedBy(scope)), ...rules] };
+}
 
 export const HEALTH_ACCESS: SchemaAccess = {
   name: 'health',
   service: 'health-data',
   functions: [],
-  tables: [...QUEUE_TABLES, ...feedTables(['nights', 'days', 'workouts'])],
+  tables: [
+    ...QUEUE_TABLES,
+    ...feedTables(['nights', 'days', 'workouts']),
+    opened('profile', closed('profiles', 'INSERT', 'UPDATE'), [
+      'birth_year',
+      'sex',
+      'height_cm',
+      'weight_kg',
+      'sleep_goal_min',
+      'max_hr',
+      'band_name',
+      'band_firmware',
+      'band_last_sync',
+    ]),
+    opened('nights', closed('nights'), ['date', 'body']),
+    opened('nights', closed('normals'), ['body']),
+    opened('days', closed('days'), ['date', 'body']),
+    opened('workouts', closed('workouts'), ['id', 'date', 'start', 'body']),
+    closed('histories', 'SELECT', 'INSERT', 'UPDATE'),
+    closed('records', 'SELECT'),
+    closed('digests', 'SELECT'),
+    closed('imports', 'SELECT', 'INSERT', 'UPDATE'),
+    closed('upload_chunks', 'SELECT', 'INSERT'),
+  ],
 };

@@ -1,0 +1,113 @@
+import { Readable } from 'node:stream';
+import type { Caller } from '@keely/contracts';
+import { Database } from '@keely/database';
+import { EXPORT_FOLDER, RESTORE_FILE, restoreLines, type ExportedAccount } from '@keely/formats';
+import type { JournalRecord } from '@keely/history';
+import { Peers } from '@keely/runtime';
+import { Injectable } from '@nestjs/common';
+import yazl from 'yazl';
+import type { FigureKind } from '../history/figures.js';
+import { findHistory } from '../history/histories.queries.js';
+import { findNormals } from '../nights/nights.queries.js';
+import { bandOf, choicesOf, settingsOf } from '../profile/profile.js';
+import { findProfile } from '../profile/profile.queries.js';
+import { inBatches } from '../records/record-days.js';
+import { recordJson } from '../records/record.codec.js';
+import { FIRST_DATE, recordDays, recordsOn } from '../records/records.queries.js';
+import { csvOf, DAYS, JOURNAL, NIGHTS, WORKOUTS } from './sheets.js';
+
+type Content = AsyncIterable<string> | string[];
+
+const DATES_AT_ONCE = 200;
+
+async function* jsonOf(pages: AsyncIterable<unknown[]> | unknown[][]): AsyncGenerator<string> {
+  let separator = '';
+  yield '[';
+  for await (const rows of pages) {
+    yield separator + rows.map((row) => `\n${JSON.stringify(row)}`).join();
+    separator = ',';
+  }
+  yield '\n]\n';
+}
+
+/** Each file is made only as the one before has been sent. A fault breaks the download, so it cannot pass for whole. */
+function zipOf(files: Record<string, Content>): Readable {
+  const zip = new yazl.ZipFile();
+  const output = zip.outputStream as Readable;
+  const fail = (error: Error): void => void output.destroy(error);
+  zip.on('error', fail);
+  for (const [name, content] of Object.entries(files)) {
+    zip.addReadStreamLazy(`${EXPORT_FOLDER}/${name}`, (give) =>
+      give(null, Readable.from(content, { objectMode: false }).on('error', fail)),
+    );
+  }
+  zip.end();
+  return output;
+}
+
+@Injectable()
+export class ExportService {
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+  ) {}
+
+  async zip(caller: Caller): Promise<Readable> {
+    const { account, profile, normals } = await this.database.as(caller, async (tx, who) => {
+      const history = await findHistory(tx, who.personId!);
+      const account: ExportedAccount = {
+        exported_at: new Date().toISOString(),
+        time_zone: who.timeZone!,
+        settings: choicesOf(history),
+        band: bandOf(history),
+        id_salt: settingsOf(history, who.timeZone!).idSalt,
+      };
+      return { account, profile: await findProfile(tx, who), normals: await findNormals(tx, who.personId!) };
+    });
+    const journal = await this.peers.call<JournalRecord[]>('journal', '/internal/export', caller);
+    return zipOf({
+      'profile.json': [JSON.stringify({ ...profile, time_zone: account.time_zone }, null, 2)],
+      'normals.json': [JSON.stringify(normals, null, 2)],
+      'nights.json': jsonOf(this.figures(caller, 'nights')),
+      'nights.csv': csvOf(NIGHTS, this.figures(caller, 'nights')),
+      'days.json': jsonOf(this.figures(caller, 'days')),
+      'days.csv': csvOf(DAYS, this.figures(caller, 'days')),
+      'workouts.json': jsonOf(this.figures(caller, 'workouts')),
+      'workouts.csv': csvOf(WORKOUTS, this.figures(caller, 'workouts')),
+      'journal.json': jsonOf([journal]),
+      'journal.csv': csvOf(JOURNAL, [journal]),
+      [RESTORE_FILE]: restoreLines(account, this.records(caller, journal)),
+    });
+  }
+
+  /** Oldest first, in pages of whole dates. */
+  private async *figures<Row>(caller: Caller, kind: FigureKind): AsyncGenerator<Row[]> {
+    for (let after = FIRST_DATE; ;) {
+      const rows = await this.database.as(caller, (tx, { personId }) =>
+        tx.rows<{ date: string; body: Row }>(
+          `SELECT date, body FROM health.${kind} WHERE person_id = $1 AND date = ANY (ARRAY(
+             SELECT DISTINCT date FROM health.${kind} WHERE person_id = $1 AND date > $2::date ORDER BY date LIMIT ${DATES_AT_ONCE}))
+           ORDER BY date${kind === 'workouts' ? ', start' : ''}`,
+          [personId, after],
+        ),
+      );
+      if (rows.length === 0) return;
+      yield rows.map(({ body }) => body);
+      after = rows.at(-1)!.date;
+    }
+  }
+
+  private async *records(caller: Caller, journal: JournalRecord[]): AsyncGenerator<string> {
+    const days = await this.database.as(caller, (tx, { personId }) => recordDays(tx, { personId: personId! }));
+    for (const dates of inBatches(
+      days.map(({ date }) => date),
+      days,
+    )) {
+      const records = await this.database.as(caller, (tx, { personId }) =>
+        recordsOn(tx, { personId: personId! }, dates),
+      );
+      for (const { body } of records) yield recordJson(body);
+    }
+    for (const record of journal) yield JSON.stringify(record);
+  }
+}

@@ -1,0 +1,21 @@
+import { Database } from '@keely/database';
+import { FeedQuery, readFeed, type FeedPart } from '@keely/feed';
+import { Caller, Needs } from '@keely/runtime';
+import { Controller, Get, Query } from '@nestjs/common';
+import { byKind } from '../history/figures.js';
+import { findFigures } from '../history/figures.queries.js';
+
+@Controller('internal/feed')
+export class FeedController {
+  constructor(private readonly database: Database) {}
+
+  /** This service's part of `/v1/changes`, which the gateway joins with the journal's. */
+  @Get()
+  @Needs()
+  read(@Caller() caller: Caller, @Query() query: FeedQuery): Promise<FeedPart> {
+    return this.database.as(caller, (tx, who) => {
+      const loaders = byKind((kind) => (ids: string[]) => findFigures(tx, kind, who.personId!, ids));
+      return readFeed(tx, this.database.schema, who, query, loaders);
+    });
+  }
+}

@@ -1,0 +1,84 @@
+import { Database, type Tx } from '@keely/database';
+import { datesDirtiedBy, DIGEST_VERSION, recordDatesFor, type Settings } from '@keely/history';
+import { Injectable } from '@nestjs/common';
+import { inBatches, refuseCrowdedDays, type RecordDay } from '../records/record-days.js';
+import { fingerprint } from '../records/record.codec.js';
+import { recordDays, recordsOn, type View } from '../records/records.queries.js';
+import { SCORING_THREADS, Threads } from '../threads/threads.service.js';
+import { findDigests, storeDigests } from './digests.queries.js';
+import { inPages } from './pages.js';
+
+const READ_AT_ONCE = 200;
+
+export interface Digesting extends View {
+  /** The digests in hand, by key. It outlasts an attempt, so that a second one computes only what changed. */
+  known: Map<string, string | null>;
+  /** Called in each transaction that stores some. It may throw to stop the work. */
+  onProgress?(tx: Tx, fraction: number): Promise<void>;
+}
+
+/** Each date that these records reach, with a key that stands for all that its digest is made from. */
+function keysOf(days: RecordDay[], { timeZone, birthYear, maxHr, sourceOrder }: Settings): Map<string, string> {
+  const basis = JSON.stringify([DIGEST_VERSION, timeZone, birthYear, maxHr, sourceOrder]);
+  const inputs = new Map<string, string>();
+  for (const day of days) {
+    for (const date of datesDirtiedBy([day.date]))
+      inputs.set(date, (inputs.get(date) ?? basis + date) + day.fingerprint);
+  }
+  return new Map([...inputs].map(([date, input]) => [date, fingerprint(input)]));
+}
+
+/** Merges dates, or finds them merged. Nothing tracks which are out of date: a digest's key shows it. */
+@Injectable()
+export class DigestsService {
+  constructor(
+    private readonly database: Database,
+    private readonly threads: Threads,
+  ) {}
+
+  /** The digests of the dates that follow `after`, oldest first. Some are missing if the records changed meanwhile. */
+  async after(after: string, work: Digesting, settings: Settings): Promise<{ dates: string[]; digests: string[] }> {
+    const { personId, known } = work;
+    const days = await this.database.forPerson(personId, (tx) => recordDays(tx, work, recordDatesFor(after).from));
+    if (work.adding) refuseCrowdedDays(days);
+    const keys = keysOf(days, settings);
+    const dates = [...keys.keys()].filter((date) => date > after);
+    const missing = (): string[] => dates.filter((date) => !known.has(keys.get(date)!));
+
+    for (const page of inPages(missing(), READ_AT_ONCE)) {
+      for (const { key, body } of await this.database.forPerson(personId, (tx) => findDigests(tx, personId, page)))
+        known.set(key, body);
+    }
+    await this.digestAll(inBatches(missing(), days), work, settings);
+    return { dates, digests: dates.flatMap((date) => known.get(keys.get(date)!) ?? []) };
+  }
+
+  private async digestAll(batches: string[][], work: Digesting, settings: Settings): Promise<void> {
+    let next = 0;
+    const faults: unknown[] = [];
+    const takeTurns = async (): Promise<void> => {
+      while (next < batches.length && faults.length === 0) {
+        await this.digest(batches[next++]!, work, settings, next / batches.length).catch((error) => faults.push(error));
+      }
+    };
+    await Promise.all(Array.from({ length: SCORING_THREADS }, takeTurns));
+    if (faults.length > 0) throw faults[0];
+  }
+
+  private async digest(dates: string[], work: Digesting, settings: Settings, fraction: number): Promise<void> {
+    const { personId } = work;
+    const read = datesDirtiedBy(dates);
+    // The keys are made again, from the very records that are merged.
+    const { records, keys } = await this.database.forPerson(personId, async (tx) => ({
+      records: await recordsOn(tx, work, read),
+      keys: keysOf(await recordDays(tx, work, read[0], read.at(-1)), settings),
+    }));
+    const bodies = await this.threads.run('digestDates', { dates, records, settings });
+    const digests = dates.map((date, index) => ({ date, key: keys.get(date) ?? '', body: bodies[index] ?? null }));
+    await this.database.forPerson(personId, async (tx) => {
+      await work.onProgress?.(tx, fraction);
+      await storeDigests(tx, personId, digests);
+    });
+    for (const { key, body } of digests) work.known.set(key, body);
+  }
+}

@@ -1,0 +1,32 @@
+import type { ExportedAccount } from '@keely/formats';
+import type { Choices, MergedProfile } from '@keely/history';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+
+export type Band = NonNullable<ExportedAccount['band']>;
+
+/** What imports say of the person. It gives way to what they set themselves, and goes when the imports are undone. */
+export interface Inherited {
+  fromFiles: MergedProfile;
+  restored: ExportedAccount | null;
+}
+
+/** What scoring had learnt by the end of a date, so that a sync scores only the dates after it. */
+export interface Checkpoint {
+  date: string;
+  learnt: string;
+  /** Stands for the settings under which it was learnt. */
+  key: string;
+}
+
+@Entity({ schema: 'health', name: 'histories' })
+export class HistoryRow {
+  @PrimaryColumn('uuid', { name: 'person_id' }) personId!: string;
+  @Column('integer') version: number = 0;
+  @Column('date', { name: 'stale_from', nullable: true }) staleFrom: string | null = null;
+  @Column('jsonb') choices: Choices = {};
+  @Column('jsonb', { nullable: true }) band: Band | null = null;
+  @Column('jsonb', { nullable: true }) inherited: Inherited | null = null;
+  /** Fixed with the first workout, so that its id never changes. */
+  @Column('text', { name: 'id_salt', nullable: true }) idSalt: string | null = null;
+  @Column('jsonb', { nullable: true }) checkpoint: Checkpoint | null = null;
+}

@@ -1,0 +1,60 @@
+import { IsText } from '@keely/runtime';
+
+export type ImportStatus = 'queued' | 'running' | 'done' | 'failed';
+
+export class UploadQuery {
+  /** The file's name, for the report. Its format is told from its content. */
+  @IsText(255)
+  name: string = 'upload';
+}
+
+export class AcceptedImport {
+  id!: string;
+  status!: ImportStatus;
+}
+
+export class Counts {
+  /** How many were not there before. */
+  added!: number;
+  /** How many changed, those that were only scored again included. */
+  updated!: number;
+  /** How many the file speaks of that stayed as they were. */
+  unchanged!: number;
+}
+
+export class CountsByKind {
+  nights!: Counts;
+  days!: Counts;
+  workouts!: Counts;
+  /** Entries and tags. */
+  journal!: Counts;
+}
+
+export class Skipped {
+  where!: string;
+  reason!: string;
+}
+
+export class Import extends Counts {
+  id!: string;
+  name!: string;
+  status!: ImportStatus;
+  /** From 0 to 1. */
+  progress!: number;
+  /** The format that was found, once the file has been read. */
+  source!: string | null;
+  /** What `added`, `updated` and `unchanged` are the sums of. */
+  counts!: CountsByKind;
+  /** What was left out on purpose, and why. */
+  skipped!: Skipped[];
+  /** Why it failed. A failed import changes nothing. */
+  error!: string | null;
+  /** The size of the upload. */
+  bytes!: number;
+  created_at!: string;
+}
+
+export class ImportPage {
+  data!: Import[];
+  next_cursor!: string | null;
+}

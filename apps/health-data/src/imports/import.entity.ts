@@ -1,0 +1,31 @@
+import type { ExportedAccount } from '@keely/formats';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { CountsByKind, ImportStatus, Skipped } from './import.dto.js';
+
+@Entity({ schema: 'health', name: 'imports' })
+export class ImportRow {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid', { name: 'person_id' }) personId!: string;
+  @Column('text') name!: string;
+  /** One that is still `receiving` has not been acknowledged, and is never shown. */
+  @Column('text') status!: ImportStatus | 'receiving';
+  @Column('boolean') undone!: boolean;
+  @Column('float8') bytes!: number;
+  @Column('float8') progress!: number;
+  @Column('text', { nullable: true }) source!: string | null;
+  @Column('jsonb', { nullable: true }) counts!: CountsByKind | null;
+  @Column('jsonb') skipped!: Skipped[];
+  @Column('text', { nullable: true }) error!: string | null;
+  @Column('jsonb', { nullable: true }) restored!: ExportedAccount | null;
+  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
+  /** When the latest bytes arrived. */
+  @Column('timestamptz', { name: 'received_at' }) receivedAt!: Date;
+}
+
+export interface ImportKey {
+  id: string;
+  personId: string;
+}
+
+/** Takes an import one step on, from whatever state it is in. A person's jobs run one at a time, in order. */
+export const IMPORT_JOB = 'import';

@@ -1,0 +1,117 @@
+import { Database, type Tx } from '@keely/database';
+import { ImportError } from '@keely/formats';
+import { Jobs, type Job } from '@keely/jobs';
+import { Outbox } from '@keely/messaging';
+import { Injectable } from '@nestjs/common';
+import { HealthSettings } from '../health.settings.js';
+import { findHistory } from '../history/histories.queries.js';
+import { HistoryService } from '../history/history.service.js';
+import { RescoringService } from '../history/rescoring.service.js';
+import { IMPORT_JOB, ImportRow, type ImportKey } from './import.entity.js';
+import { Undone, updateImport } from './imports.queries.js';
+import { JournalService } from './journal.service.js';
+import { countImport, NONE } from './report.js';
+import { PARSING_SHARE, removeScratch, StagingService } from './staging.service.js';
+import { UploadsService } from './uploads.service.js';
+
+const MERGED = 0.95;
+/** A file that makes its job throw, or its process die, must not do so for ever. */
+const MOST = { failures: 3, attempts: 20 };
+
+/** Runs the import jobs. Every step can be repeated, so a job that was cut off starts again from the upload. */
+@Injectable()
+export class ImporterService {
+  constructor(
+    private readonly database: Database,
+    private readonly outbox: Outbox,
+    private readonly uploads: UploadsService,
+    private readonly staging: StagingService,
+    private readonly history: HistoryService,
+    private readonly rescoring: RescoringService,
+    private readonly journal: JournalService,
+    jobs: Jobs,
+    settings: HealthSettings,
+  ) {
+    jobs.handle<ImportKey>(IMPORT_JOB, settings.IMPORT_WORKERS, (job) => this.advance(job));
+  }
+
+  private async advance(job: Job<ImportKey>): Promise<void> {
+    const find = (): Promise<ImportRow | null> => this.write(job, (tx) => tx.orm.findOneBy(ImportRow, job.data));
+    await removeScratch(job.data);
+    const before = await find();
+    if (before && !before.undone && ['queued', 'running'].includes(before.status)) {
+      await this.runOrFail(job, before).catch((error: unknown) => {
+        if (!(error instanceof Undone)) throw error;
+      });
+    }
+    await this.uploads.delete(job.data);
+    const after = await find();
+    if (after && (after.undone || after.status === 'failed')) await this.discard(job, after);
+  }
+
+  private async runOrFail(job: Job<ImportKey>, row: ImportRow): Promise<void> {
+    try {
+      if (job.failures >= MOST.failures || job.attempt > MOST.attempts) {
+        throw new ImportError(`${row.name}: the server failed on it again and again. Its log says where.`);
+      }
+      await this.run(job, row);
+    } catch (error) {
+      if (!(error instanceof ImportError)) throw error;
+      await this.write(job, (tx) => updateImport(tx, row, { status: 'failed', error: error.message, restored: null }));
+    }
+  }
+
+  private async run(job: Job<ImportKey>, row: ImportRow): Promise<void> {
+    if (row.status === 'running') await this.staging.withdraw(job);
+    const timeZone = await this.write(job, async (tx, zone) => {
+      await updateImport(tx, row, { status: 'running', progress: 0 });
+      return zone;
+    });
+    const { source, skipped, restored, journal, coverage } = await this.staging.stage(job, row.name, timeZone);
+    await this.write(job, (tx) => updateImport(tx, row, { source, skipped, restored }));
+
+    let journalCounts = NONE;
+    await this.history.add({
+      personId: row.personId,
+      adding: row.id,
+      trace: job.trace,
+      onProgress: (tx, fraction) => {
+        job.signal.throwIfAborted();
+        return updateImport(tx, row, {
+          progress: Math.floor(100 * (PARSING_SHARE + fraction * (MERGED - PARSING_SHARE))) / 100,
+        });
+      },
+      whenReady: async () => {
+        if (journal.length > 0) journalCounts = await this.journal.handOver(job, journal, MERGED);
+      },
+      onPublish: async (tx, differences) => {
+        await job.fence(tx);
+        await updateImport(tx, row, {
+          status: 'done',
+          progress: 1,
+          counts: countImport(differences, coverage, journalCounts),
+        });
+      },
+    });
+  }
+
+  /** Leaves nothing of an import that failed but its report, and nothing at all of one that was undone. */
+  private async discard(job: Job<ImportKey>, { id, personId, undone, status, source }: ImportRow): Promise<void> {
+    await this.staging.withdraw(job);
+    await this.write(job, async (tx) => {
+      if (undone) await tx.orm.delete(ImportRow, { id });
+      if (status === 'done' || source === null) return;
+      // It was read and never published, so it may have left merged dates, and rows with the journal.
+      await this.outbox.add(tx, 'import.undone', { importId: id, personId });
+      await this.rescoring.request(tx, await findHistory(tx, personId));
+    });
+  }
+
+  private write<T>(job: Job<ImportKey>, work: (tx: Tx, timeZone: string) => Promise<T>): Promise<T> {
+    const fenced = async (tx: Tx, { timeZone }: { timeZone: string }): Promise<T> => {
+      await job.fence(tx);
+      return work(tx, timeZone);
+    };
+    return this.database.forPerson(job.data.personId, fenced, job.trace);
+  }
+}

@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import type { MessagePort } from 'node:worker_threads';
+import { ImportError, offsetsIn, readUpload, type ExportedAccount } from '@keely/formats';
+import type { JournalRecord, SourceRecord } from '@keely/history';
+import { byKind } from '../history/figures.js';
+import { encodeRecord } from '../records/record.codec.js';
+import { cover, type Coverage } from './coverage.js';
+import type { Skipped } from './import.dto.js';
+
+/** Small enough that storing one holds the embedded database for a few milliseconds. */
+const BATCH = { records: 250, length: 512 * 1024 };
+/** Under the journal service's own limit. */
+const JOURNAL_LIMIT_BYTES = 60 * 2 ** 20;
+
+/** What the parser sends on its port. Each is answered once it is stored. */
+export interface Batch {
+  /** A JSON list of stored records. */
+  records: string;
+  progress: number;
+}
+
+export interface Parsed {
+  source: string;
+  skipped: Skipped[];
+  journal: JournalRecord[];
+  restored: ExportedAccount | null;
+  coverage: Coverage;
+}
+
+/** Parses while the batch before is being stored, and no further ahead. It throws once the other end has closed. */
+class BatchSender {
+  private readonly waiting = new Map<string, string>();
+  private length = 0;
+  private progress = 0;
+  private unanswered: Promise<unknown> | null = null;
+  private readonly closed = new AbortController();
+
+  constructor(private readonly port: MessagePort) {
+    port.once('close', () => this.closed.abort());
+  }
+
+  async add(hash: string, json: string): Promise<void> {
+    this.waiting.set(hash, json);
+    this.length += json.length;
+    if (this.length >= BATCH.length || this.waiting.size >= BATCH.records) await this.flush();
+  }
+
+  advance(progress: number): void {
+    this.closed.signal.throwIfAborted();
+    this.progress = progress;
+    if (!this.unanswered) this.send();
+  }
+
+  async flush(): Promise<void> {
+    while (this.unanswered) await this.unanswered;
+    this.closed.signal.throwIfAborted();
+    this.send();
+  }
+
+  private send(): void {
+    this.port.postMessage({
+      records: `[${[...this.waiting.values()].join()}]`,
+      progress: this.progress,
+    } satisfies Batch);
+    this.waiting.clear();
+    this.length = 0;
+    const settle = (): null => (this.unanswered = null);
+    this.unanswered = once(this.port, 'message', { signal: this.closed.signal }).then(settle, settle);
+  }
+}
+
+export async function parseUpload({
+  port,
+  timeZone,
+  ...upload
+}: {
+  path: string;
+  name: string;
+  timeZone: string;
+  port: MessagePort;
+}): Promise<Parsed> {
+  const sender = new BatchSender(port);
+  const offsetAt = offsetsIn(timeZone);
+  const parsed: Omit<Parsed, 'source'> = {
+    skipped: [],
+    journal: [],
+    restored: null,
+    coverage: byKind(() => new Set()),
+  };
+  let journalBytes = 0;
+
+  async function emit(records: SourceRecord[]): Promise<void> {
+    for (const record of records) {
+      if (record.kind === 'tag' || record.kind === 'entry') {
+        parsed.journal.push(record);
+        journalBytes += Buffer.byteLength(JSON.stringify(record)) + 1;
+        if (journalBytes <= JOURNAL_LIMIT_BYTES) continue;
+        throw new ImportError(`${upload.name}: its journal is over the limit of ${JOURNAL_LIMIT_BYTES / 2 ** 20} MiB.`);
+      }
+      cover(parsed.coverage, record, offsetAt);
+      const stored = encodeRecord(record);
+      await sender.add(stored.hash, JSON.stringify(stored));
+    }
+  }
+
+  try {
+    const { source } = await readUpload(upload, {
+      timeZone,
+      emit,
+      skip: (where, reason) => parsed.skipped.push({ where, reason }),
+      restore: (account) => (parsed.restored = account),
+      progress: (fraction) => sender.advance(fraction),
+    });
+    await sender.flush();
+    return { ...parsed, source };
+  } finally {
+    port.close();
+  }
+}

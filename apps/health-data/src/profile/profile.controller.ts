@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Envelope } from '@keely/contracts';
+import { Database, Gone } from '@keely/database';
+import { OnEvents } from '@keely/messaging';
+import { Caller, Needs, Only } from '@keely/runtime';
+import { Body, Controller, Get, Patch } from '@nestjs/common';
+import { findHistory, saveHistory } from '../history/histories.queries.js';
+import { RescoringService } from '../history/rescoring.service.js';
+import { Profile, ProfileChanges, ProfileSettings } from './profile.dto.js';
+import { profileOf, settingsOf } from './profile.js';
+import { findProfile } from './profile.queries.js';
+
+const WAIT_MS = 5000;
+
+@Controller()
+export class ProfileController {
+  constructor(
+    private readonly database: Database,
+    private readonly rescoring: RescoringService,
+  ) {}
+
+  /** Read who the person is, and their band. What they set in Keely wins over what their files say. */
+  @Get('v1/profile')
+  @Needs('profile')
+  profile(@Caller() caller: Caller): Promise<Profile> {
+    return this.database.as(caller, findProfile);
+  }
+
+  @Get('internal/profile')
+  @Only('person')
+  settings(@Caller() caller: Caller): Promise<ProfileSettings> {
+    return this.database.as(caller, async (tx, { personId }) => profileOf(await findHistory(tx, personId!)));
+  }
+
+  @Patch('internal/profile')
+  @Only('person')
+  async change(@Caller() caller: Caller, @Body() changes: ProfileChanges): Promise<ProfileSettings> {
+    const changed = await this.database.writeAs(caller, async (tx, { personId, timeZone }) => {
+      const before = await findHistory(tx, personId!);
+      const history = { ...before, version: before.version + 1, choices: { ...before.choices, ...changes } };
+      const scoresAlike = isDeepStrictEqual(settingsOf(before, timeZone!), settingsOf(history, timeZone!));
+      await (scoresAlike ? saveHistory(tx, history) : this.rescoring.request(tx, history));
+      return history;
+    });
+    if (changed.staleFrom !== null) await this.rescoring.wait(changed.personId, caller.trace, WAIT_MS);
+    return profileOf(changed);
+  }
+
+  @OnEvents('person.zone_changed')
+  async zoneChanged(events: Envelope<'person.zone_changed'>[]): Promise<void> {
+    for (const { data, trace } of events) {
+      await this.database
+        .forPerson(data.personId, async (tx) => this.rescoring.request(tx, await findHistory(tx, data.personId)), trace)
+        .catch((error: unknown) => {
+          if (!(error instanceof Gone)) throw error;
+        });
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type { Measure, SleepStage } from '@keely/history';
+import { Skipped } from '../imports/import.dto.js';
+
+export class SyncBand {
+  /** Normals are learnt for each name, so keep it the same for one band. */
+  name?: string | null;
+  firmware?: string | null;
+}
+
+export class SyncSample {
+  type!: Measure;
+  /** RFC 3339, with an offset or `Z`. */
+  at!: string;
+  /** The end of the span that a count of steps covers. */
+  end?: string | null;
+  /** In bpm, ms, breaths a minute, °C or steps. */
+  value?: number | null;
+  /** For `beat_interval`, in place of `value`: a run of intervals that starts at `at`. */
+  values?: number[] | null;
+}
+
+export class SyncStage {
+  start!: string;
+  end!: string;
+  stage!: SleepStage;
+}
+
+export class SyncSleep {
+  start!: string;
+  end!: string;
+  /** Makes this one piece of a sleep, which Keely joins with the pieces around it. */
+  stage?: SleepStage | null;
+  /** The timeline of a whole sleep. */
+  stages?: SyncStage[] | null;
+  /** Left out, Keely tells a nap from a night by its length and hour. */
+  nap?: boolean | null;
+  asleep_min?: number | null;
+  /** RMSSD. Left out, it comes from the samples taken during the sleep, as do the next three. */
+  hrv_ms?: number | null;
+  resting_hr?: number | null;
+  breathing_rate?: number | null;
+  skin_temp_c?: number | null;
+}
+
+export class SyncWorkout {
+  sport?: string | null;
+  start!: string;
+  end!: string;
+  /** Left out, it comes from the samples taken during the workout, as does `max_hr`. */
+  avg_hr?: number | null;
+  max_hr?: number | null;
+  distance_m?: number | null;
+}
+
+export class SyncPost {
+  band?: SyncBand | null;
+  samples?: SyncSample[] | null;
+  sleeps?: SyncSleep[] | null;
+  workouts?: SyncWorkout[] | null;
+}
+
+export class SyncResult {
+  /** How many nights, days and workouts are new. */
+  added!: number;
+  /** How many changed. */
+  updated!: number;
+  /** Readings that no person could have had, which were left out. */
+  skipped!: Skipped[];
+}

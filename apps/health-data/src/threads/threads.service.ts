@@ -1,0 +1,46 @@
+import type { MessagePort } from 'node:worker_threads';
+import { ImportError } from '@keely/formats';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Piscina } from 'piscina';
+import { HealthSettings } from '../health.settings.js';
+import type { Outcome, Tasks } from './health.worker.js';
+
+/** Threads that no parse can occupy, so that a sync never waits for another person's import. */
+export const SCORING_THREADS = 2;
+
+/** Parsing and scoring run here: off the event loop, and under a cap on memory. */
+@Injectable()
+export class Threads implements OnApplicationShutdown {
+  private readonly pool: Piscina<unknown, Outcome>;
+
+  constructor(private readonly settings: HealthSettings) {
+    this.pool = new Piscina({
+      filename: new URL('health.worker.js', import.meta.url).href,
+      minThreads: 0,
+      maxThreads: settings.IMPORT_WORKERS + SCORING_THREADS,
+      idleTimeout: 15_000,
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: settings.IMPORT_MEMORY_MB, maxYoungGenerationSizeMb: 24 },
+    });
+  }
+
+  /** Throws `ImportError` if the input is at fault. */
+  async run<Task extends keyof Tasks>(
+    task: Task,
+    input: Parameters<Tasks[Task]>[0],
+    transferList: (MessagePort | ArrayBuffer)[] = [],
+  ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
+    const outcome = await this.pool.run({ task, input }, { transferList }).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      return {
+        refusal: `It needs more than the limit of ${this.settings.IMPORT_MEMORY_MB} MB of memory. Send it in smaller parts.`,
+      };
+    });
+    if ('refusal' in outcome) throw new ImportError(outcome.refusal);
+    return outcome.result as Awaited<ReturnType<Tasks[Task]>>;
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.pool.destroy();
+  }
+}

@@ -1,0 +1,31 @@
+import { found } from '@keely/contracts';
+import { Database } from '@keely/database';
+import { Caller, DatedPageQuery, IdParam, Needs } from '@keely/runtime';
+import { Controller, Get, Query } from '@nestjs/common';
+import { SendsStoredJson, stored, storedPage } from '../http/stored-json.js';
+import { Workout, WorkoutPage } from './workout.dto.js';
+import { findWorkout, listWorkouts } from './workouts.queries.js';
+
+@Controller('v1/workouts')
+export class WorkoutsController {
+  constructor(private readonly database: Database) {}
+
+  /** List workouts, newest first. */
+  @Get()
+  @Needs('workouts')
+  @SendsStoredJson()
+  async list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<WorkoutPage> {
+    const rows = await this.database.as(caller, (tx, { personId }) => listWorkouts(tx, personId!, query));
+    return storedPage(rows, query.limit, ({ date, start, id }) => [date, start, id]);
+  }
+
+  /** Read one workout. */
+  @Get(':id')
+  @Needs('workouts')
+  @SendsStoredJson()
+  async workout(@Caller() caller: Caller, @IdParam('workout') id: string): Promise<Workout> {
+    return stored(
+      found(await this.database.as(caller, (tx, { personId }) => findWorkout(tx, personId!, id)), 'workout'),
+    );
+  }
+}
