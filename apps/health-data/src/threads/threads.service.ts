@@ -20,6 +20,8 @@ export class Threads implements OnApplicationShutdown {
       maxThreads: settings.IMPORT_WORKERS + SCORING_THREADS,
       idleTimeout: 15_000,
       recordTiming: false,
+      // By default a thread blocks between tasks, before it has finished closing its files and ports.
+      atomics: 'disabled',
       resourceLimits: { maxOldGenerationSizeMb: settings.IMPORT_MEMORY_MB, maxYoungGenerationSizeMb: 24 },
     });
   }
