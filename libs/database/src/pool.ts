@@ -5,7 +5,14 @@ import { DataSource, type DataSourceOptions } from 'typeorm';
 pg.types.setTypeParser(pg.types.builtins.DATE, (text) => text);
 
 export function openPool(url: string, max: number): pg.Pool {
-  const pool = new pg.Pool({ connectionString: url, max, connectionTimeoutMillis: 3000, keepAlive: true });
+  const pool = new pg.Pool({
+    connectionString: url,
+    max,
+    connectionTimeoutMillis: 3000,
+    keepAlive: true,
+    // A server that vanishes without a word, as in a failover, is noticed in seconds instead of hours.
+    keepAliveInitialDelayMillis: 5000,
+  });
   // An idle connection that breaks is dropped by the pool, and the next query reports the outage.
   pool.on('error', () => undefined);
   return pool;

@@ -52,7 +52,6 @@ export class KafkaServer extends ServerKafka implements EventServer {
     // Connected now, so that the first event does not wait for it. A failure shows when one is published.
     this.broker.connect().catch(() => undefined);
     if (this.topics.length > 0) this.sessions.start();
-    else this.connected = true;
     ready();
   }
 
@@ -84,9 +83,9 @@ export class KafkaServer extends ServerKafka implements EventServer {
   }
 
   async report(): Promise<ConsumerStatus> {
-    const connected = this.connected ?? false;
-    const lag = connected && this.topics.length > 0 ? await this.lag().catch(() => ({})) : {};
-    return { connected, deadLettered: this.dispatcher.deadLettered, lag };
+    // A service that only publishes has no session, so the broker's answer is all that there is to go by.
+    const lag = this.connected || this.topics.length === 0 ? await this.lag().catch(() => undefined) : undefined;
+    return { connected: lag !== undefined, deadLettered: this.dispatcher.deadLettered, lag: lag ?? {} };
   }
 
   private get topics(): Topic[] {
