@@ -2,7 +2,8 @@ import type { FeedKind } from '@keely/scopes';
 
 /** What travels between services, by topic. Ids and dates only: no consent covers a broker's log. */
 export interface Events {
-  'trigger.fired': { runId: string; triggerId: string; agentId: string; appId: string };
+  /** In their order of arrival. Runs that were committed together share an event, unless each has a trace. */
+  'trigger.fired': { runIds: string[]; triggerId: string; agentId: string; appId: string };
   /** One for each import, sync or journal write. */
   'records.changed': {
     /** Unique to this change, so that a redelivered event fires nothing twice. */

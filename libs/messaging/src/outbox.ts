@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { TOPIC_KEYS, traceFrom, type Envelope, type Events, type Topic } from '@keely/contracts';
 import { prepared, type Database, type Tx } from '@keely/database';
 import { Loop } from '@keely/jobs';
@@ -6,6 +7,9 @@ import { inSpans } from './envelopes.js';
 import type { EventTransport } from './transport.js';
 
 const BATCH = 1000;
+/** Well under the megabyte that Kafka takes in one batch. */
+const BATCH_BYTES = 400_000;
+const MOST_LINGER_MS = 50;
 const LEASE = `interval '5 seconds'`;
 
 /** An event is stored with the change that caused it, then relayed, so a crash can neither lose nor invent one. */
@@ -63,6 +67,8 @@ export class Outbox {
       throw error;
     }
     await this.database.system((tx) => tx.run(prepared(`DELETE FROM ${this.table} WHERE id = ANY ($1)`), [ids]));
+    // A batch costs much the same whatever its size, so a busy relay lets the next one fill. A quiet one does not wait.
+    if (batch.length > 1 && batch.length < BATCH) await setTimeout(Math.min(MOST_LINGER_MS, batch.length * 10));
     // Another replica may have added rows and found them leased.
     return true;
   }
@@ -73,7 +79,10 @@ export class Outbox {
       prepared(`WITH head AS (
           UPDATE ${this.table} SET leased_until = now() + ${LEASE}
           WHERE id = (SELECT min(id) FROM ${this.table}) AND coalesce(leased_until <= now(), true) RETURNING id)
-        SELECT id, topic, key, data, trace FROM ${this.table} WHERE EXISTS (SELECT FROM head) ORDER BY id LIMIT ${BATCH}`),
+        SELECT id, topic, key, data, trace FROM (
+          SELECT *, sum(length(data::text)) OVER (ORDER BY id) - length(data::text) AS bytes_before
+          FROM ${this.table} WHERE EXISTS (SELECT FROM head) ORDER BY id LIMIT ${BATCH}) first
+        WHERE bytes_before < ${BATCH_BYTES} ORDER BY id`),
     );
   }
 }

@@ -47,9 +47,10 @@ export class Intake {
   }
 
   async take(events: Envelope<'trigger.fired'>[]): Promise<void> {
-    for (let from = 0; from < events.length; from += FIRINGS_AT_ONCE) {
-      const traces = new Map(events.slice(from, from + FIRINGS_AT_ONCE).map(({ data, trace }) => [data.runId, trace]));
-      const firings = await this.firings([...traces.keys()], events[from]!.trace);
+    const runs = events.flatMap(({ data, trace }) => data.runIds.map((id) => [id, trace] as const));
+    for (let from = 0; from < runs.length; from += FIRINGS_AT_ONCE) {
+      const traces = new Map(runs.slice(from, from + FIRINGS_AT_ONCE));
+      const firings = await this.firings([...traces.keys()], runs[from]![1]);
       const byId = new Map(firings.map((firing) => [firing.runId, firing]));
       const starts = [...traces].flatMap(([id, trace]) => (byId.has(id) ? { ...byId.get(id)!, trace } : []));
       for (const appId of new Set(starts.map((start) => start.appId))) {

@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { v7 } from 'uuid';
 import { deduplicate, keysOf } from './deduplicate.js';
 import type { Entry, Outcome } from './entry.js';
+import { firedEvents } from './fired-events.js';
 
 const SEEN = prepared(`
   SELECT trigger_id::text || delivery_id AS key, run_id FROM triggers.firings
@@ -73,11 +74,7 @@ export class Ledger {
 
     const repeated = outcomes.filter(({ duplicate }) => duplicate).map(({ runId }) => runId);
     if (repeated.length > 0) await tx.run(COUNT_DUPLICATES, [repeated]);
-    const events = fresh.map(({ runId, entry: { trigger, trace } }) => ({
-      data: { runId, triggerId: trigger.id, agentId: trigger.agentId, appId: trigger.appId },
-      trace,
-    }));
-    if (events.length > 0) await this.outbox.addAll(tx, 'trigger.fired', events);
+    if (fresh.length > 0) await this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh));
     return outcomes;
   }
 
