@@ -1,0 +1,19 @@
+/** By nearest rank. `share` is from 0 to 1. */
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(share * values.length) - 1)]!;
+}
+
+export const median = (values: number[]): number => percentile(values, 0.5);
+
+/** Prints rows as a Markdown table, with numbers to three significant digits. */
+export function printTable(rows: Record<string, string | number>[]): void {
+  const columns = Object.keys(rows[0]!);
+  const spell = (cell: string | number = ''): string =>
+    typeof cell === 'number' ? cell.toLocaleString('en', { maximumSignificantDigits: 3 }) : cell;
+  const body = rows.map((row) => columns.map((column) => spell(row[column])));
+  const widths = columns.map((column, n) => Math.max(3, column.length, ...body.map((cells) => cells[n]!.length)));
+  for (const cells of [columns, widths.map((width) => '-'.repeat(width)), ...body]) {
+    console.log(`| ${cells.map((cell, n) => cell.padEnd(widths[n]!)).join(' | ')} |`);
+  }
+  console.log();
+}
