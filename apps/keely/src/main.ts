@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { runProgram } from '@keely/runtime';
 import { Command } from 'commander';
 import { deadLettersCommand } from './commands/dead-letters.command.js';
+import { importCommand } from './commands/import.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
 import { sendCommand } from './commands/send.command.js';
 import { modelsCommand } from './commands/models.command.js';
@@ -11,6 +12,7 @@ import { verifyCommand } from './commands/verify.command.js';
 
 const COMMANDS = [
   startCommand,
+  importCommand,
   migrateCommand,
   modelsCommand,
   deadLettersCommand,
