@@ -5,21 +5,12 @@
  *   node tools/run.js bench/apple-reader.ts [megabytes of XML]
  */
 import { deepStrictEqual } from 'node:assert';
-import { execFileSync } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readUpload } from '@keely/formats';
 import { writeAppleExport } from './apple-export.js';
-
-const WALK = `
-import sys, time, zipfile, xml.etree.ElementTree as tree
-path = zipfile.ZipFile(sys.argv[1]).extract('apple_health_export/export.xml', sys.argv[2])
-began = time.process_time()
-for _, element in tree.iterparse(path):
-    element.clear()
-print(time.process_time() - began)
-`;
+import { iterparseSeconds } from './iterparse.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'keely-bench-'));
 try {
@@ -49,7 +40,7 @@ try {
   deepStrictEqual(read, { workouts: written.workouts, sleepPieces: written.sleepPieces, samples: written.samples });
 
   const readerSeconds = (user + system) / 1e6;
-  const walkSeconds = Number(execFileSync('python3', ['-c', WALK, path, folder]).toString());
+  const walkSeconds = iterparseSeconds(path, folder);
   console.table({
     'XML (MB)': Math.round(written.xmlBytes / 1e6),
     records: written.records,
