@@ -16,3 +16,4 @@ export const healthData: ServiceDefinition = {
     leaveBodiesUnread(app.getHttpAdapter().getInstance(), [IMPORTS_ROUTE, SYNC_ROUTE]);
   },
 };
+export type { Import } from './imports/import.dto.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Envelope } from '@keely/contracts';
-import { Database, Gone } from '@keely/database';
+import { Database, type Tx } from '@keely/database';
 import { OnEvents } from '@keely/messaging';
 import { Caller, Needs, Only } from '@keely/runtime';
 import { Body, Controller, Get, Patch } from '@nestjs/common';
@@ -49,11 +49,8 @@ export class ProfileController {
   @OnEvents('person.zone_changed')
   async zoneChanged(events: Envelope<'person.zone_changed'>[]): Promise<void> {
     for (const { data, trace } of events) {
-      await this.database
-        .forPerson(data.personId, async (tx) => this.rescoring.request(tx, await findHistory(tx, data.personId)), trace)
-        .catch((error: unknown) => {
-          if (!(error instanceof Gone)) throw error;
-        });
+      const request = async (tx: Tx): Promise<void> => this.rescoring.request(tx, await findHistory(tx, data.personId));
+      await this.database.forPerson(data.personId, request, trace);
     }
   }
 }

@@ -1,0 +1,137 @@
+import { text } from 'node:stream/consumers';
+import {
+  fitActivity,
+  fitFile,
+  importEnded,
+  importFile,
+  ok,
+  readAll,
+  readHistory,
+  sharedKeely,
+  signUp,
+  uploadFile,
+  whoopZip,
+  zipOf,
+} from '@keely/testing';
+import { parse } from 'csv-parse/sync';
+import yauzl from 'yauzl';
+
+const keely = sharedKeely();
+const home = { time_zone: 'Europe/Berlin' };
+let person, zip, files;
+
+async function exportOf({ token }) {
+  const response = await fetch(`${keely.url}/v1/account/export`, { headers: { authorization: `Bearer ${token}` } });
+  expect(response.headers.get('content-type')).toBe('application/zip');
+  return Buffer.from(await response.arrayBuffer());
+}
+
+async function unzip(bytes) {
+  const opened = await yauzl.fromBufferPromise(bytes);
+  const found = {};
+  for await (const entry of opened.eachEntry())
+    found[entry.fileName.split('/')[1]] = await text(await opened.openReadStreamPromise(entry));
+  return found;
+}
+
+async function everythingOf(client) {
+  const journal = async (list) => (await readAll(client, `/v1/journal/${list}`)).map((row) => ({ ...row, id: null }));
+  const { source_order } = await ok(client.get('/v1/account'));
+  return {
+    ...(await readHistory(client)),
+    profile: await ok(client.get('/v1/profile')),
+    source_order,
+    entries: await journal('entries'),
+    tags: await journal('tags'),
+  };
+}
+
+beforeAll(async () => {
+  person = await signUp(keely, home);
+  await ok(
+    person.patch('/v1/account', {
+      birth_year: 1985,
+      sex: 'female',
+      sleep_goal_min: 450,
+      source_order: ['garmin'],
+      journal_sharing: true,
+    }),
+  );
+  await importFile(person, 'whoop.zip', await whoopZip({ days: 20 }));
+  await importFile(
+    person,
+    'run.fit',
+    fitFile(fitActivity({ start: Date.parse('2026-01-05T08:00:00Z'), minutes: 30, heartRate: 150 })),
+  );
+  await ok(
+    person.post('/v1/sync', {
+      band: { name: 'Loop', firmware: '2' },
+      samples: [{ type: 'steps', at: '2026-01-05T12:00:00Z', value: 90 }],
+    }),
+  );
+  const script = keely.client(
+    (await ok(person.post('/v1/account/keys', { name: 'Script', scopes: ['journal', 'journal:write'] }))).key,
+  );
+  await ok(script.post('/v1/journal/entries', { date: '2026-01-05', text: '=1+1' }));
+  await ok(person.post('/v1/journal/entries', { date: '2026-01-06', text: 'Tired;=2+2\n"really"' }));
+  zip = await exportOf(person);
+  files = await unzip(zip);
+});
+
+test('export then import is the identity, and undoing it gives the empty account back', async () => {
+  const moved = await signUp(keely, home);
+  const empty = await everythingOf(moved);
+  const { id, ...report } = await importFile(moved, 'keely.zip', zip);
+  expect(report).toMatchObject({ source: 'keely', skipped: [] });
+  const original = await everythingOf(person);
+  expect(original.entries.map(({ added_by }) => added_by)).toEqual(['person', 'another_app']);
+  expect(await everythingOf(moved)).toEqual(original);
+
+  const withoutHeader = (all) => ({
+    ...all,
+    'restore.jsonl': all['restore.jsonl'].replace(/"exported_at":"[^"]*"/, ''),
+  });
+  expect(withoutHeader(await unzip(await exportOf(moved)))).toEqual(withoutHeader(files));
+  await ok(moved.delete(`/v1/imports/${id}`));
+  expect(await everythingOf(moved)).toEqual(empty);
+});
+
+test('importing one’s own export changes nothing', async () => {
+  expect(await importFile(person, 'keely.zip', zip)).toMatchObject({ added: 0, updated: 0 });
+});
+
+test('an empty account’s export can be imported, and another time zone is pointed out', async () => {
+  const empty = await exportOf(await signUp(keely));
+  const { skipped } = await importFile(await signUp(keely, home), 'keely.zip', empty);
+  expect(skipped).toMatchObject([{ reason: expect.stringContaining('Europe/Berlin') }]);
+});
+
+test('its JSON is what the API gives, its CSV runs no formula, and it holds no credential', async () => {
+  expect(JSON.parse(files['nights.json'])).toEqual((await readAll(person, '/v1/nights')).reverse());
+  expect(JSON.parse(files['workouts.json'])).toEqual((await readAll(person, '/v1/workouts')).reverse());
+  const sheet = (name) => parse(files[name], { bom: true, columns: true });
+  expect(
+    sheet('journal.csv')
+      .filter(({ kind }) => kind === 'entry')
+      .map((row) => row.text),
+  ).toEqual(["'=1+1", 'Tired;=2+2\n"really"']);
+  expect(sheet('nights.csv').some((night) => night.skin_temp_delta_c.startsWith('-'))).toBe(true);
+  expect(
+    sheet('days.csv')
+      .map(({ steps }) => steps)
+      .slice(3, 5),
+  ).toEqual(['', '90']);
+  for (const secret of [person.token, person.password, person.email])
+    expect(Object.values(files).join()).not.toContain(secret);
+});
+
+test.each([
+  ['cut short', (lines) => lines.split('\n').slice(0, 20).join('\n'), /cut short/],
+  ['edited', (lines) => lines.replace(/"asleepMin":\d+/, '"asleepMin":"long"'), /line \d+: asleepMin/],
+  ['from a newer Keely', (lines) => lines.replace('"keely_export":1', '"keely_export":2'), /newer Keely/],
+])('an export that was %s fails by name, and changes nothing', async (_, spoil, cause) => {
+  const moved = await signUp(keely, home);
+  const spoilt = await zipOf({ 'keely-export/restore.jsonl': spoil(files['restore.jsonl']) });
+  expect((await importEnded(moved, await uploadFile(moved, 'keely.zip', spoilt))).error).toMatch(cause);
+  expect((await ok(moved.get('/v1/profile'))).birth_year).toBeNull();
+});

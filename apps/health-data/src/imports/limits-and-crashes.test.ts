@@ -1,0 +1,65 @@
+import { randomBytes } from 'node:crypto';
+import { request } from 'node:http';
+import { Readable } from 'node:stream';
+import { eventually, importEnded, ok, readAll, signUp, startKeely, uploadFile, whoopZip } from '@keely/testing';
+
+let keely;
+beforeAll(async () => {
+  keely = await startKeely({
+    IMPORT_LIMIT_MB: '3',
+    IMPORT_WAITING_LIMIT: '2',
+    IMPORT_IDLE_SECONDS: '4',
+    JOB_LEASE_SECONDS: '2',
+  });
+});
+afterAll(() => keely.stop());
+
+const receiving = () => keely.sql(`SELECT FROM health.imports WHERE status = 'receiving' AND bytes > 0 AND NOT undone`);
+
+function stalledUpload({ token }) {
+  const upload = request(`${keely.url}/v1/imports`, { method: 'POST', headers: { authorization: `Bearer ${token}` } });
+  upload.on('error', () => {}).write(randomBytes(1_500_000));
+  return upload;
+}
+
+test('an upload past the limit is refused, whether or not it states its length', async () => {
+  const person = await signUp(keely);
+  const bytes = randomBytes(4 * 2 ** 20);
+  const refusal = { error: 'too_large', message: expect.stringContaining('3 MiB') };
+  expect((await person.post('/v1/imports', bytes)).body).toEqual(refusal);
+  const streamed = await fetch(`${keely.url}/v1/imports`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${person.token}` },
+    body: Readable.from([bytes]),
+    duplex: 'half',
+  });
+  expect(await streamed.json()).toEqual(refusal);
+  expect(await readAll(person, '/v1/imports')).toEqual([]);
+});
+
+test('a person may have only so many imports waiting', async () => {
+  const [person, other] = await Promise.all([signUp(keely), signUp(keely)]);
+  const stalled = [stalledUpload(person), stalledUpload(person)];
+  await eventually(async () => (await receiving()).length === 2);
+  const { status, headers } = await person.post('/v1/imports', Buffer.from('more'));
+  expect([status, headers.get('retry-after')]).toEqual([429, '10']);
+  expect((await other.post('/v1/imports', Buffer.from('more'))).status).toBe(202);
+  for (const upload of stalled) upload.destroy();
+  await eventually(async () => (await person.post('/v1/imports', Buffer.from('more'))).status === 202);
+});
+
+test('after kill -9 an acknowledged import ends whole, never showing in part, and a half-sent one is purged', async () => {
+  const person = await signUp(keely);
+  const zip = await whoopZip({ days: 800, from: '2020-01-01' });
+  stalledUpload(person);
+  await eventually(async () => (await receiving()).length === 1);
+  const id = await uploadFile(person, 'whoop.zip', zip);
+  await eventually(async () => (await ok(person.get(`/v1/imports/${id}`))).progress > 0);
+  await keely.crash();
+  await keely.restart();
+
+  const count = async () => (await keely.sql('SELECT count(*)::int FROM health.nights'))[0].count;
+  expect(await eventually(async () => (await count()) || false)).toBe(800);
+  expect(await importEnded(person, id)).toMatchObject({ status: 'done', added: 800 * 3 + 400 });
+  await eventually(async () => (await keely.sql('SELECT FROM health.upload_chunks')).length === 0);
+});
