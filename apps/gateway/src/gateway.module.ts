@@ -1,7 +1,9 @@
+import { OutboundModule } from '@keely/outbound';
 import { provideSettings } from '@keely/runtime';
 import { Module } from '@nestjs/common';
 import { AccessLogController } from './access-log/access-log.controller.js';
 import { AccessLog } from './access-log/access-log.js';
+import { DeletedAppsController } from './access-log/deleted-apps.controller.js';
 import { AccountsController } from './accounts/accounts.controller.js';
 import { Accounts } from './accounts/accounts.js';
 import { Guesses } from './accounts/guesses.js';
@@ -11,6 +13,9 @@ import { AppsController, InternalAppsController } from './apps/apps.controller.j
 import { Apps } from './apps/apps.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Connections } from './connections/connections.js';
+import { ConnectController } from './consent/connect.controller.js';
+import { ConsentController } from './consent/consent.controller.js';
+import { Consent } from './consent/consent.js';
 import { Dispatch } from './dispatch/dispatch.js';
 import { Holders } from './dispatch/holders.js';
 import { Meter } from './dispatch/meter.js';
@@ -19,15 +24,33 @@ import { AnonymousLimit } from './http/anonymous-limit.js';
 import { Origins } from './http/origins.js';
 import { KeysController } from './keys/keys.controller.js';
 import { Keys } from './keys/keys.js';
+import { OAuthServer } from './oauth/oauth-server.js';
+import { RegistrationController } from './oauth/registration.controller.js';
+import { AssetsController } from './pages/assets.controller.js';
+import { Cookies } from './pages/cookies.js';
+import { Csrf } from './pages/csrf.js';
+import { HomeController } from './pages/home.controller.js';
+import { Sessions } from './pages/sessions.js';
+import { SignInController } from './sign-in/sign-in.controller.js';
+import { SignIn } from './sign-in/sign-in.js';
+import { Purge } from './upkeep/purge.js';
 
 @Module({
+  imports: [OutboundModule],
   controllers: [
     AccessLogController,
     AccountsController,
     AppsController,
+    AssetsController,
+    ConnectController,
     ConnectionsController,
+    ConsentController,
+    DeletedAppsController,
+    HomeController,
     InternalAppsController,
     KeysController,
+    RegistrationController,
+    SignInController,
   ],
   providers: [
     provideSettings(GatewaySettings),
@@ -36,13 +59,20 @@ import { Keys } from './keys/keys.js';
     AnonymousLimit,
     Apps,
     Connections,
+    Consent,
+    Cookies,
+    Csrf,
     Dispatch,
     Guesses,
     Holders,
     Keys,
     Meter,
+    OAuthServer,
     Origins,
     Passwords,
+    Purge,
+    Sessions,
+    SignIn,
     SignUp,
   ],
 })

@@ -1,4 +1,5 @@
 import { readSettings, type ServiceDefinition } from '@keely/runtime';
+import cookie from '@fastify/cookie';
 import type { FastifyInstance } from 'fastify';
 import { migrations } from '../db/migrations/index.js';
 import { Person } from './accounts/person.entity.js';
@@ -9,6 +10,12 @@ import { serveApi } from './dispatch/serve-api.js';
 import { GatewayModule } from './gateway.module.js';
 import { GatewaySettings } from './gateway.settings.js';
 import { allowBrowserClients } from './http/cors.js';
+import { OAuthServer } from './oauth/oauth-server.js';
+import { acceptForms } from './pages/form.js';
+
+export { hashPassword } from './accounts/password-hash.js';
+export { normalEmail } from './accounts/person.entity.js';
+export { GatewaySettings };
 
 export const gateway: ServiceDefinition = {
   name: 'gateway',
@@ -23,5 +30,9 @@ export const gateway: ServiceDefinition = {
     const fastify = app.getHttpAdapter().getInstance() as unknown as FastifyInstance;
     allowBrowserClients(fastify);
     serveApi(fastify, app);
+    // Only pages read cookies, so the API's requests are spared the parsing.
+    await fastify.register(cookie, { hook: false });
+    acceptForms(fastify);
+    app.get(OAuthServer).serve(fastify);
   },
 };

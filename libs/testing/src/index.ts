@@ -1,4 +1,5 @@
 export * from './client.js';
+export * from './connect.js';
 export * from './clock.js';
 export * from './deliveries.js';
 export * from './exports/index.js';
@@ -16,3 +17,4 @@ export * from './people.js';
 export * from './mock-server.js';
 export * from './runs.js';
 export * from './scripted-model.js';
+export * from './visitor.js';

@@ -6,7 +6,7 @@ import { IsScopeList } from '../http/scope-list.js';
 import { redirectUrisFault } from './redirect-uris.js';
 
 /** Something visible, and nothing that could reorder or break the consent page's lines. */
-export const APP_NAME = /^(?=.*\S)[^\p{Cc}\p{Cs}\p{Bidi_Control}]{1,100}$/u;
+const APP_NAME = /^(?=.*\S)[^\p{Cc}\p{Cs}\p{Bidi_Control}]{1,100}$/u;
 
 const IsAppName = (): PropertyDecorator =>
   applyDecorators(IsText(100), Matches(APP_NAME, { message: 'name must be one line of visible text' }));

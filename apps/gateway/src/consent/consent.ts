@@ -1,0 +1,122 @@
+import { invalidRequest, notFound } from '@keely/contracts';
+import { Database, FOREIGN_KEY_VIOLATION, sqlState } from '@keely/database';
+import { Peers } from '@keely/runtime';
+import { inScopeOrder, isScope, SCOPES, withPrerequisitesMet, type Scope } from '@keely/scopes';
+import { Injectable } from '@nestjs/common';
+import { App } from '../apps/app.entity.js';
+import { Grant } from '../connections/grant.entity.js';
+import { saveGrant } from '../connections/save-grant.js';
+import { LOOPBACK_HOSTS } from '../http/origins.js';
+import { field, fields, type Form } from '../pages/form.js';
+import type { Visitor } from '../pages/sessions.js';
+import { View } from '../pages/view.js';
+import consentPage from './consent.eta';
+
+/** What an app asks of a person. */
+export interface Ask {
+  app: Pick<App, 'id' | 'kind' | 'name' | 'owner_id' | 'document_url'>;
+  scopes: Scope[];
+  /** Where the form is posted. */
+  action: string;
+  /** None for `connect_url`. */
+  redirectUri?: string;
+  ref?: string;
+}
+
+/** The registered scopes among those asked for. Asking for none of Keely's means all that were registered. */
+export function scopesToShow(scope: string, registered: Scope[]): Scope[] {
+  const named = scope.split(/[\s,]+/).filter(isScope);
+  if (named.length === 0) return registered;
+  const shown = named.filter((name) => registered.includes(name));
+  return inScopeOrder(shown.flatMap((name) => [name, SCOPES[name].requires ?? name]));
+}
+
+function destinationOf(redirectUri: string): { name: string; onDevice: boolean } {
+  const { protocol, host, hostname } = new URL(redirectUri);
+  if (!['http:', 'https:'].includes(protocol)) return { name: `${protocol}//${host}`, onDevice: true };
+  return { name: host, onDevice: LOOPBACK_HOSTS.includes(hostname) };
+}
+
+/** The consent page, and what becomes of its answer. */
+@Injectable()
+export class Consent {
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+  ) {}
+
+  async page(visitor: Visitor, ask: Ask, refused?: { ticked: Scope[]; problem: string }): Promise<View> {
+    const { app, redirectUri, action } = ask;
+    const grant = await this.database.as(visitor, (tx) =>
+      tx.orm.findOneBy(Grant, { person_id: visitor.id, app_id: app.id }),
+    );
+    const lines = ask.scopes.map((scope) => {
+      const { label, description, requires, behindSwitch, ticked } = SCOPES[scope];
+      // A line that the person has answered before starts as they left it.
+      const start = grant?.asked.includes(scope) ? grant.scopes.includes(scope) : ticked;
+      return {
+        scope,
+        label,
+        description,
+        requires,
+        needs: requires && SCOPES[requires].label,
+        ticked: refused?.ticked.includes(scope) ?? start,
+        switchedOff: behindSwitch && !requires && !visitor.journal_sharing,
+      };
+    });
+    return new View(consentPage, {
+      title: `Connect ${app.name}`,
+      layout: 'focus',
+      scripts: ['consent.js'],
+      formsLeaveSite: Boolean(redirectUri),
+      status: refused && 400,
+      data: {
+        app,
+        action,
+        lines,
+        initial: /[\p{L}\p{N}]/u.exec(app.name)?.[0].toUpperCase() ?? '?',
+        yours: app.owner_id === visitor.id,
+        publisher: app.document_url && new URL(app.document_url).host,
+        destination: redirectUri && destinationOf(redirectUri),
+        connected: grant !== null,
+        providers: await this.modelProviders(visitor, app),
+        problem: refused?.problem,
+      },
+    });
+  }
+
+  /** Stores an allowed answer. One that cannot be taken as it is gets the page again. */
+  async answer(visitor: Visitor, ask: Ask, form: Form): Promise<{ grantId: string } | 'denied' | View> {
+    const decision = field(form, 'decision');
+    if (decision === 'deny') return 'denied';
+    if (decision !== 'allow') throw invalidRequest('The form came without a decision. Go back and choose one.');
+
+    const ticked = ask.scopes.filter((scope) => fields(form, 'scope').includes(scope));
+    const unmet = ticked.find((scope) => !withPrerequisitesMet(ticked).includes(scope));
+    if (unmet) {
+      const { label, requires } = SCOPES[unmet];
+      return this.page(visitor, ask, {
+        ticked,
+        problem: `“${label}” needs “${SCOPES[requires!].label}”. Tick both, or neither.`,
+      });
+    }
+    const grant = { person_id: visitor.id, app_id: ask.app.id, scopes: ticked, asked: ask.scopes, ref: ask.ref };
+    const grantId = await this.database
+      .writeAs(visitor, (tx) => saveGrant(tx, grant))
+      .catch((error: unknown) => {
+        throw sqlState(error) === FOREIGN_KEY_VIOLATION ? notFound('app') : error;
+      });
+    await this.database.system((tx) => tx.orm.update(App, { id: ask.app.id }, { last_connected_at: new Date() }));
+    return { grantId };
+  }
+
+  /** Null if the runner cannot say, and then the page warns of the worst. Only a developer's app can have agents. */
+  private async modelProviders({ trace }: Visitor, { id, kind }: Ask['app']): Promise<string[] | null> {
+    if (kind !== 'developer') return [];
+    const call = { token: this.peers.serviceToken, trace, signal: AbortSignal.timeout(5000) };
+    return this.peers.call<{ providers: string[] }>('agent-runner', `/internal/apps/${id}/model-providers`, call).then(
+      ({ providers }) => providers,
+      () => null,
+    );
+  }
+}

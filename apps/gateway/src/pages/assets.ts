@@ -1,0 +1,26 @@
+import { hashToken } from '@keely/contracts';
+import consent from '../consent/consent.browser.js';
+import signUp from '../sign-in/sign-up.browser.js';
+import icon from './assets/icon.svg';
+import styles from './assets/keely.css';
+
+const FILES: Record<string, string> = {
+  'consent.js': consent,
+  'icon.svg': icon,
+  'keely.css': styles,
+  'sign-up.js': signUp,
+};
+
+const TYPES: Record<string, string> = { css: 'text/css', js: 'text/javascript', svg: 'image/svg+xml' };
+
+export const ASSETS = new Map(
+  Object.entries(FILES).map(([name, text]) => [
+    name,
+    {
+      text,
+      type: `${TYPES[name.split('.').at(-1)!]}; charset=utf-8`,
+      // The address changes with the content, so browsers may keep it for good.
+      url: `/assets/${name}?v=${hashToken(text).toString('hex', 0, 5)}`,
+    },
+  ]),
+);

@@ -1,0 +1,51 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import { ApiError, hashToken, newToken } from '@keely/contracts';
+import { Secrets } from '@keely/runtime';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Cookies } from './cookies.js';
+import { field, type Form } from './form.js';
+
+/** A form's token is a MAC of the browser's session, or before sign-in of a cookie made for the purpose. */
+@Injectable()
+export class Csrf {
+  private readonly key: Buffer;
+
+  constructor(
+    private readonly cookies: Cookies,
+    secrets: Secrets,
+  ) {
+    this.key = secrets.derive('form tokens');
+  }
+
+  tokenFor(reply: FastifyReply): string {
+    const known = this.browserOf(reply.request);
+    if (known) return this.sign(known);
+    const browser = newToken('kcf');
+    this.cookies.set(reply, 'csrf', browser);
+    return this.sign(browser);
+  }
+
+  /** The token is the field `csrf`. An upload, whose body is read later, has it in the query. */
+  check(request: FastifyRequest): void {
+    const given = field(request.body as Form, 'csrf') || field(request.query as Form, 'csrf');
+    const browser = this.browserOf(request);
+    // Another port on the same host shares our cookies, so "same-site" is not enough.
+    const foreign = ['cross-site', 'same-site'].includes(String(request.headers['sec-fetch-site']));
+    if (foreign || !browser || !timingSafeEqual(hashToken(given), hashToken(this.sign(browser)))) {
+      throw new ApiError(
+        403,
+        'stale_form',
+        'This form is out of date, or came from another site. Go back, reload the page and try again.',
+      );
+    }
+  }
+
+  private browserOf(request: FastifyRequest): string | undefined {
+    return this.cookies.get(request, 'session') || this.cookies.get(request, 'csrf');
+  }
+
+  private sign(browser: string): string {
+    return createHmac('sha256', this.key).update(browser).digest('base64url');
+  }
+}

@@ -1,0 +1,25 @@
+import { parse } from 'node:querystring';
+import { errorCodes, type FastifyInstance } from 'fastify';
+
+/** A posted form or a query. Any name may be missing or repeated. */
+export type Form = Record<string, unknown> | undefined;
+
+export function fields(form: Form, name: string): string[] {
+  return [form?.[name]].flat().filter((value) => typeof value === 'string');
+}
+
+export function field(form: Form, name: string): string {
+  return fields(form, name)[0] ?? '';
+}
+
+export function acceptForms(fastify: FastifyInstance): void {
+  fastify.addContentTypeParser(
+    'application/x-www-form-urlencoded',
+    { parseAs: 'string' },
+    (request, body: string, done) => {
+      // Any site can make a browser post a form, so the API takes JSON only.
+      if (request.routeOptions.url?.startsWith('/v1/')) done(new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE());
+      else done(null, { ...parse(body) });
+    },
+  );
+}
