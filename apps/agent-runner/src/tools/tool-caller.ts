@@ -1,4 +1,4 @@
-import { ApiError } from '@keely/contracts';
+import { ApiError, tooLarge } from '@keely/contracts';
 import { Peers } from '@keely/runtime';
 import { TOOLS, type ApiRequest } from '@keely/tools';
 import { Injectable } from '@nestjs/common';
@@ -7,6 +7,7 @@ import { NOTIFY } from './agent-tools.js';
 import { Notifier } from './notifier.js';
 import { RunTokens } from './run-tokens.js';
 
+const MOST_OUTPUT = 1_000_000;
 const OUTAGE = { forMs: DAY_MS, firstPauseMs: 250, longestPauseMs: 5000 };
 const OUR_FAULT = { ...OUTAGE, forMs: 5000 };
 
@@ -26,7 +27,12 @@ export class ToolCaller {
         throw new ApiError(403, 'no_person', `This run acts for nobody, so it cannot use ${name}. ${remedy}`);
       }
       const tool = TOOLS.find((each) => each.name === name)!;
-      return await tool.run({ today: run.today, request: (request) => this.request(run, request, attempt) }, input);
+      const result = await tool.run(
+        { today: run.today, request: (request) => this.request(run, request, attempt) },
+        input,
+      );
+      if (JSON.stringify(result.output).length <= MOST_OUTPUT) return result;
+      throw tooLarge(`${name} answered with more than a million characters. Give it a lower limit.`);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       // The grant is gone, or a restore lost the token. The next try finds out which.

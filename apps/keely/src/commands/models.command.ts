@@ -57,7 +57,8 @@ export const modelsCommand = new Command('models').description('choose the langu
 modelsCommand
   .command('list', { isDefault: true })
   .description('print the models, their apps and this month’s use as JSON')
-  .action(async () => console.log(JSON.stringify(await operate('listModels', undefined), null, 2)));
+  .argument('[name]', 'only this one')
+  .action(async (name?: string) => console.log(JSON.stringify(await operate('listModels', { name }), null, 2)));
 
 modelsCommand
   .command('add')

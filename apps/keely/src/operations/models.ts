@@ -49,14 +49,15 @@ export function addModel(installation: Installation, model: NewModel): Promise<v
   });
 }
 
-export function listModels(installation: Installation): Promise<ListedModel[]> {
+export function listModels(installation: Installation, { name }: { name?: string }): Promise<ListedModel[]> {
   return asRunner(installation, async (client) => {
     const { rows } = await client.query<ListedModel>(
       `SELECT name, api, base_url AS url, provider_model AS "providerModel", provider, sealed_key IS NOT NULL AS "hasKey",
          (SELECT coalesce(json_agg(json_build_object('clientId', app_id, 'monthlyTokens', monthly_tokens, 'usedTokens',
             CASE WHEN month = date_trunc('month', now() AT TIME ZONE 'UTC') THEN used_tokens ELSE 0 END) ORDER BY app_id), '[]')
           FROM runner.model_allowances WHERE model_id = id) AS apps
-       FROM runner.models ORDER BY name`,
+       FROM runner.models WHERE name = coalesce($1, name) ORDER BY name`,
+      [name],
     );
     return rows;
   });
