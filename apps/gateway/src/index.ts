@@ -17,6 +17,8 @@ export { hashPassword } from './accounts/password-hash.js';
 export { normalEmail } from './accounts/person.entity.js';
 export { GatewaySettings };
 
+export { saveGrant } from './connections/save-grant.js';
+
 export const gateway: ServiceDefinition = {
   name: 'gateway',
   module: GatewayModule,

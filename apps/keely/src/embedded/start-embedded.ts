@@ -9,6 +9,7 @@ import {
   type Settings,
 } from '@keely/runtime';
 import type { ServiceName } from '@keely/scopes';
+import type { INestApplication } from '@nestjs/common';
 import { DEFINITIONS } from '../services.js';
 import { serveControl } from './control.js';
 import { DataFolder } from './data-folder.js';
@@ -19,6 +20,7 @@ export interface Embedded {
   folder: DataFolder;
   /** Where this process can reach its own gateway, whatever the public address is. */
   gatewayUrl: string;
+  gateway: INestApplication;
   stop(): Promise<void>;
 }
 
@@ -60,6 +62,7 @@ export async function startEmbedded(settings: Settings): Promise<Embedded> {
   return {
     folder,
     gatewayUrl: addresses.get('gateway')!,
+    gateway: services.get('gateway')!.app,
     async stop() {
       for (const service of services.values()) service.beginDraining();
       await Promise.all([...services.values()].map((service) => service.stopWork()));
