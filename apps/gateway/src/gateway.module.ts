@@ -11,6 +11,7 @@ import { Passwords } from './accounts/passwords.js';
 import { SignUp } from './accounts/sign-up.js';
 import { AppsController, InternalAppsController } from './apps/apps.controller.js';
 import { Apps } from './apps/apps.js';
+import { ChangesController } from './changes/changes.controller.js';
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Connections } from './connections/connections.js';
 import { ConnectController } from './consent/connect.controller.js';
@@ -24,6 +25,7 @@ import { AnonymousLimit } from './http/anonymous-limit.js';
 import { Origins } from './http/origins.js';
 import { KeysController } from './keys/keys.controller.js';
 import { Keys } from './keys/keys.js';
+import { McpController } from './mcp/mcp.controller.js';
 import { OAuthServer } from './oauth/oauth-server.js';
 import { RegistrationController } from './oauth/registration.controller.js';
 import { AssetsController } from './pages/assets.controller.js';
@@ -43,12 +45,14 @@ import { Purge } from './upkeep/purge.js';
     AppsController,
     AssetsController,
     ConnectController,
+    ChangesController,
     ConnectionsController,
     ConsentController,
     DeletedAppsController,
     HomeController,
     InternalAppsController,
     KeysController,
+    McpController,
     RegistrationController,
     SignInController,
   ],

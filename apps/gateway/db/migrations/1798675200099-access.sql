@@ -397,6 +397,11 @@ CREATE POLICY system_insert_1 ON gateway.access_log FOR INSERT TO keely_gateway_
 CREATE POLICY system_update_1 ON gateway.access_log FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
 CREATE POLICY system_delete_1 ON gateway.access_log FOR DELETE TO keely_gateway_system USING (true);
 
+ALTER TABLE gateway.feed_epoch ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+GRANT SELECT ON gateway.feed_epoch TO keely_gateway;
+CREATE POLICY owner ON gateway.feed_epoch FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
+CREATE POLICY caller_select_1 ON gateway.feed_epoch FOR SELECT TO keely_gateway USING (true);
+
 ALTER TABLE gateway.invitations ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 GRANT INSERT ON gateway.invitations TO keely_gateway;
 GRANT SELECT, INSERT, UPDATE, DELETE ON gateway.invitations TO keely_gateway_system;

@@ -1,10 +1,12 @@
 import type { Migrations } from '@keely/database';
 import consent from './1798675200001-consent.sql';
 import tables from './1798675200002-tables.sql';
+import feedEpoch from './1798675200020-feed-epoch.sql';
 import access from './1798675200099-access.sql';
 
 export const migrations: Migrations = {
   Consent1798675200001: consent,
   Tables1798675200002: tables,
+  FeedEpoch1798675200020: feedEpoch,
   Access1798675200099: access,
 };

@@ -8,6 +8,7 @@ export const GATEWAY_ACCESS: SchemaAccess = {
   tables: [
     ...QUEUE_TABLES,
     { name: 'access_log', rules: [allow('caller', ['SELECT'], ownPerson()), allow('system', ALL)] },
+    { name: 'feed_epoch', rules: [allow('caller', ['SELECT'])] },
     { name: 'invitations', rules: [allow('caller', ['INSERT'], ownPerson('invited_by')), allow('system', ALL)] },
     { name: 'oauth_records', rules: [allow('system', ALL)] },
   ],

@@ -1,0 +1,78 @@
+import { ApiError, invalidToken, traceFrom, type Identity } from '@keely/contracts';
+import { Database } from '@keely/database';
+import { bearerToken, LOG, Open, type Logger } from '@keely/runtime';
+import { SCOPE_NAMES } from '@keely/scopes';
+import type { ToolHost } from '@keely/tools';
+import { All, Controller, Get, Inject, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { DateTime } from 'luxon';
+import { Dispatch } from '../dispatch/dispatch.js';
+import { Origins } from '../http/origins.js';
+
+const METADATA = '/.well-known/oauth-protected-resource';
+
+@Controller()
+@Open()
+export class McpController {
+  constructor(
+    private readonly database: Database,
+    private readonly dispatch: Dispatch,
+    private readonly origins: Origins,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
+
+  /** RFC 9728. Some clients ask without the resource's path. */
+  @Get([`${METADATA}/mcp`, METADATA])
+  metadata(@Req() request: FastifyRequest): object {
+    const origin = this.origins.of(request);
+    return {
+      resource: `${origin}/mcp`,
+      resource_name: 'Keely',
+      authorization_servers: [origin],
+      bearer_methods_supported: ['header'],
+      // All six, because clients are bad at asking for more later. The person ticks what they want.
+      scopes_supported: SCOPE_NAMES,
+    };
+  }
+
+  @All('mcp')
+  async serve(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const { origin, traceparent } = request.headers;
+    if (origin !== undefined && !this.origins.all.includes(origin)) {
+      throw new ApiError(403, 'origin_not_allowed', 'A web page on another origin cannot call /mcp.');
+    }
+    const trace = traceFrom(traceparent);
+    const { token, who } = await this.admit(request, trace).catch((error: unknown) => {
+      if (error instanceof ApiError && error.status === 401)
+        error.headers['www-authenticate'] = this.challenge(request);
+      throw error;
+    });
+    const host: ToolHost = {
+      today: DateTime.now().setZone(who.timeZone!).toISODate()!,
+      request: (call) => this.dispatch.call({ ...call, token, headers: { traceparent: trace } }),
+    };
+    // Loaded at first use, so that a server without assistants starts sooner.
+    const { toolServerFor } = await import('./tool-server.js');
+    reply.hijack().raw.setHeader('cache-control', 'no-store');
+    await toolServerFor(host, this.log)(request.raw, reply.raw, request.body);
+  }
+
+  private async admit({ headers }: FastifyRequest, trace: string): Promise<{ token: string; who: Identity }> {
+    const token = bearerToken(headers.authorization);
+    const who = await this.database.identify({ token, trace, requirement: { roles: ['connection', 'person'] } });
+    if (who.role === 'person') {
+      const message =
+        'A full key opens everything, so /mcp refuses it. Make a key with scopes, or connect through OAuth.';
+      throw new ApiError(403, 'wrong_credential', message);
+    }
+    if (who.kind !== 'scoped_key' && !who.audience?.endsWith('/mcp')) {
+      throw invalidToken(`This token was not issued for /mcp. Ask for one with resource=${this.origins.main}/mcp.`);
+    }
+    return { token, who };
+  }
+
+  private challenge(request: FastifyRequest): string {
+    const fault = request.headers.authorization ? 'error="invalid_token", ' : '';
+    return `Bearer ${fault}resource_metadata="${this.origins.of(request)}${METADATA}/mcp", scope="${SCOPE_NAMES.join(' ')}"`;
+  }
+}
