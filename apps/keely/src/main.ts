@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import { runProgram } from '@keely/runtime';
 import { Command } from 'commander';
+import { resetPasswordCommand, resumeAppCommand, suspendAppCommand } from './commands/accounts.command.js';
 import { deadLettersCommand } from './commands/dead-letters.command.js';
 import { importCommand } from './commands/import.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
@@ -15,6 +16,9 @@ const COMMANDS = [
   importCommand,
   migrateCommand,
   modelsCommand,
+  resetPasswordCommand,
+  suspendAppCommand,
+  resumeAppCommand,
   deadLettersCommand,
   verifyCommand,
   sendCommand,

@@ -1,3 +1,4 @@
+export * from './browser.js';
 export * from './client.js';
 export * from './connect.js';
 export * from './clock.js';
