@@ -1,4 +1,4 @@
-import { connect, eventually, ok, registerApp, sharedKeely, signUp } from '@keely/testing';
+import { connect, eventually, ok, registerApp, runAgent, sharedKeely, signUp } from '@keely/testing';
 
 const keely = sharedKeely();
 
@@ -58,10 +58,23 @@ test('old entries, expired tokens and clients that nobody connected are purged, 
     expect(await keely.sql({ text: 'SELECT id FROM consent.apps WHERE id = ANY ($1)', values })).toEqual([
       { id: used.client_id },
     ]);
+    return true;
   });
   const kinds = await keely.sql({
     text: 'SELECT kind FROM consent.credentials WHERE app_id = ANY ($1) ORDER BY kind',
     values,
   });
   expect(kinds).toEqual([{ kind: 'access_token' }, { kind: 'refresh_token' }]);
+});
+
+test('a run’s request is logged under its agent’s name, which goes when the app does', async () => {
+  const person = await signUp(keely);
+  const app = await registerApp(keely, { owner: person });
+  const { id } = await connect(person, app, ['nights']);
+  const steps = [{ id: 'day', tool: 'get_day', input: { date: '2026-01-01' } }];
+  await runAgent(app, { name: 'Morning note', steps }, { person: id });
+  const newest = async () => (await ok(person.get('/v1/account/access-log'))).data[0];
+  expect(await newest()).toMatchObject({ agent: 'Morning note', path: '/v1/days/2026-01-01' });
+  await ok(person.delete(`/v1/apps/${app.client_id}`));
+  await eventually(async () => (await newest()).agent === null);
 });

@@ -1,5 +1,6 @@
 import { SCOPE_NAMES, SCOPES } from '@keely/scopes';
 import {
+  allowModel,
   authorizationRequest,
   CALLBACK,
   connect,
@@ -107,4 +108,11 @@ test('connect_url connects an app that has no server, and hands back its ref', a
     { person: expect.any(String), scopes: ['nights'], ref: 'user "7" & co' },
   ]);
   expect((await visitor.open(`${app.connect_url}?ref=%00`)).status).toBe(400);
+});
+
+test('the page names an outside model provider that the app’s agents may use', async () => {
+  const app = await appWith();
+  const name = await allowModel(keely, app, { url: 'http://127.0.0.1:9' });
+  await keely.sql({ text: `UPDATE runner.models SET provider = 'Example Models' WHERE name = $1`, values: [name] });
+  expect((await consentPage(app)).html).toMatch(/outside AI model.*Example Models/);
 });

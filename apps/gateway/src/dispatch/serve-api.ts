@@ -2,6 +2,7 @@ import { ApiError } from '@keely/contracts';
 import { bearerToken, Peers } from '@keely/runtime';
 import type { INestApplication } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { addUnparsedRoute } from '../http/unparsed-route.js';
 import { Dispatch } from './dispatch.js';
 import { bodyOf, forward } from './forward.js';
 import { Meter, type Admission } from './meter.js';
@@ -59,6 +60,5 @@ export function serveApi(fastify: FastifyInstance, app: INestApplication): void 
       ...[route.onSend ?? []].flat(),
     ];
   });
-  // Answered in a hook, before Fastify looks at the content type: the bytes are not ours to judge.
-  for (const url of ['/v1/*', '/hooks/*']) fastify.all(url, { onRequest: passOn }, () => undefined);
+  for (const url of ['/v1/*', '/hooks/*']) addUnparsedRoute(fastify, url, passOn);
 }

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { ApiError, hashToken, invalidRequest, unavailable } from '@keely/contracts';
+import { hashToken, invalidRequest, unavailable, type ApiError } from '@keely/contracts';
 import { Database } from '@keely/database';
 import { Outbound } from '@keely/outbound';
 import { LOG, Secrets, type Logger } from '@keely/runtime';
@@ -8,6 +8,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { InteractionResults, Provider } from 'oidc-provider';
 import { AnonymousLimit } from '../http/anonymous-limit.js';
 import { Origins } from '../http/origins.js';
+import { addUnparsedRoute } from '../http/unparsed-route.js';
 import { appOfClient, type ClientApp } from './clients.js';
 import { configure } from './configuration.js';
 import { corrections } from './corrections.js';
@@ -53,14 +54,13 @@ export class OAuthServer {
     @Inject(LOG) private readonly log: Logger,
   ) {}
 
-  /** In a hook, so that the body is still unread. */
   serve(fastify: FastifyInstance): void {
     const onRequest = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
       if (request.routeOptions.url === '/oauth/authorize') await this.limit.count(request.ip);
       const provider = await this.providerFor(request);
       await provider.callback()(request.raw, reply.hijack().raw);
     };
-    for (const url of ROUTES) fastify.all(url, { onRequest }, () => undefined);
+    for (const url of ROUTES) addUnparsedRoute(fastify, url, onRequest);
   }
 
   async pendingRequest({ request, raw: response }: FastifyReply): Promise<PendingRequest> {

@@ -17,6 +17,8 @@ export function toApiError(error: unknown): ApiError | undefined {
 }
 
 export function sendError(reply: FastifyReply, error: ApiError): void {
+  // Fastify would close the connection on a body that is too large, and a sender that is cut off never reads why.
+  reply.removeHeader('connection');
   void reply.status(error.status).headers(error.headers).type('application/json').send(error.body);
 }
 

@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createServer } from 'node:https';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { authorizationRequest, connect, makeCertificate, ok, signUp, startEmbedded, visitorOf } from '@keely/testing';
+
+const folder = mkdtempSync(join(tmpdir(), 'keely-documents-'));
+const fetched = [];
+let keely, server, port;
+
+const documentAt = (host, path) => ({
+  client_id: `https://${host}:${port}${path}`,
+  client_name: 'Assistant',
+  redirect_uris: ['http://localhost/callback'],
+  grant_types: ['authorization_code', 'refresh_token', 'urn:ietf:params:oauth:grant-type:device_code'],
+  token_endpoint_auth_method: 'none',
+});
+const clientAt = (host, path) => ({
+  ...documentAt(host, path),
+  url: keely.url,
+  redirect_uris: ['http://localhost:50123/callback'],
+});
+
+beforeAll(async () => {
+  const { certFile, keyFile } = await makeCertificate(folder);
+  server = createServer({ cert: readFileSync(certFile), key: readFileSync(keyFile) }, ({ url }, response) => {
+    fetched.push(url);
+    response.end(JSON.stringify(documentAt('127.0.0.1', url === '/borrowed.json' ? '/client.json' : url)));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  ({ port } = server.address());
+  keely = await startEmbedded({ NODE_EXTRA_CA_CERTS: certFile });
+});
+
+afterAll(async () => {
+  server.close();
+  await keely.stop();
+  rmSync(folder, { recursive: true });
+});
+
+test('a client whose id is its metadata document connects, and is stored only once someone allows it', async () => {
+  const person = await signUp(keely);
+  const client = clientAt('127.0.0.1', '/client.json');
+  const { html } = await visitorOf(person).openAs(person, authorizationRequest(client).url);
+  expect(html).toMatch(new RegExp(`Assistant[^]*127.0.0.1:${port}.*Unverified[^]*localhost:50123`));
+  expect(await keely.sql('SELECT id FROM consent.apps')).toEqual([]);
+
+  const [one, two] = [await connect(person, client, ['nights']), await connect(person, client, ['days'])];
+  expect(await ok(one.get('/v1/me'))).toEqual({ id: two.id, scopes: ['days'] });
+  expect((await ok(person.get('/v1/account/connections'))).data).toMatchObject([
+    { name: 'Assistant', kind: 'document' },
+  ]);
+
+  await keely.command(['suspend-app', client.client_id]);
+  expect((await visitorOf(person).open(authorizationRequest(client).url)).html).toContain('invalid_client');
+});
+
+test('another client’s document is refused, and one on a private host is never fetched', async () => {
+  for (const client of [clientAt('127.0.0.1', '/borrowed.json'), clientAt('localhost', '/private.json')]) {
+    expect((await keely.client().get(authorizationRequest(client).url.replace(keely.url, ''))).body.error).toBe(
+      'invalid_client',
+    );
+  }
+  expect(fetched).toContain('/borrowed.json');
+  expect(fetched).not.toContain('/private.json');
+});
