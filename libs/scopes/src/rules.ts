@@ -69,8 +69,6 @@ export function openedBy(scope: Scope, column = 'person_id'): Condition {
 
 /** Rows of the person, to their own key or sign-in only. */
 export const ownPerson = (column = 'person_id'): Condition => equalsCall(column, 'own_person');
-/** Rows of the person, to their own key, their sign-in or a key that only sends data. */
-export const sendingPerson = (column = 'person_id'): Condition => equalsCall(column, 'sending_person');
 /** Rows of the person whose import is handing its journal rows over. */
 export const importingPerson = (column = 'person_id'): Condition => equalsCall(column, 'importing_person');
 /** Rows of the app, to its API key only. */
