@@ -22,6 +22,7 @@ import {
 } from '@keely/testing';
 import { writeAppleExport, type AppleExportCounts } from './apple-export.js';
 import { iterparseSeconds } from './iterparse.js';
+import { percentile } from './lib/figures.js';
 
 const READ_EVERY_MS = 50;
 
@@ -54,13 +55,13 @@ async function watch<T>(
   const began = performance.now();
   const result = await work().finally(() => clearInterval(timer));
   const seconds = (performance.now() - began) / 1000;
-  const times = (await Promise.all(reads)).filter((time) => time !== null).sort((a, b) => a - b);
+  const times = (await Promise.all(reads)).filter((time) => time !== null);
   const figures = {
     'memory added (MB)': Math.round((peak - before) / 1e6),
     reads: reads.length,
     'reads failed': reads.length - times.length,
-    'read p99 (ms)': Math.round(times[Math.ceil(times.length * 0.99) - 1] ?? NaN),
-    'slowest read (ms)': Math.round(times.at(-1) ?? NaN),
+    'read p99 (ms)': Math.round(percentile(times, 0.99)),
+    'slowest read (ms)': Math.round(percentile(times, 1)),
   };
   return { result, seconds, figures };
 }

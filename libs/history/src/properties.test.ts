@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { buildHistory, datesDirtiedBy, digestDate, scoreHistory } from './index.js';
+import { buildHistory, datesDirtiedBy, digestDate, scoreHistory, scoreOnward } from './index.js';
 import {
   dayTotals,
   may,
@@ -111,6 +111,23 @@ test('redoing only the dirtied dates, from stored digests, equals starting again
       expect(scoreHistory(digests.reverse(), person)).toStrictEqual(buildHistory([...before, ...added], person));
     }),
     runs,
+  );
+});
+
+test('scoring a date at a time, from what was learnt before, equals scoring all at once', () => {
+  fc.assert(
+    fc.property(histories, people, (own, person) => {
+      const records = [...april, ...own];
+      const onward = { nights: [], days: [], workouts: [], normals: null };
+      let learnt = null;
+      for (const day of datesDirtiedBy(records.map((record) => record.date))) {
+        const scored = scoreOnward(learnt, [digestDate(day, records, person) ?? []].flat(), person);
+        for (const kind of ['nights', 'days', 'workouts']) onward[kind].push(...scored.history[kind]);
+        [onward.normals, learnt] = [scored.history.normals, scored.learnt];
+      }
+      expect(onward).toEqual(buildHistory(records, person));
+    }),
+    { ...runs, numRuns: 10 },
   );
 });
 

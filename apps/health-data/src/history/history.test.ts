@@ -179,15 +179,13 @@ test('imports in any order, repeated, or with another added and undone, give the
     fc.tuple(day, day).map(async ([from, days]) => appleXml(watchNights(9 + from, days + 1))),
     day.map(async (date) => run(JANUARY + (9 + date) * DAY + 16 * HOUR, 140)),
   );
-  const plan = fc
-    .array(file, { minLength: 4, maxLength: 4 })
-    .chain(([undone, ...kept]) =>
-      fc.record({
-        kept: fc.constant(kept),
-        undone: fc.constant(undone),
-        order: fc.shuffledSubarray([...kept, kept[0], undone], { minLength: 5 }),
-      }),
-    );
+  const plan = fc.array(file, { minLength: 4, maxLength: 4 }).chain(([undone, ...kept]) =>
+    fc.record({
+      kept: fc.constant(kept),
+      undone: fc.constant(undone),
+      order: fc.shuffledSubarray([...kept, kept[0], undone], { minLength: 5 }),
+    }),
+  );
   // Ids differ from person to person.
   const historyOf = async (person) => JSON.stringify(await readHistory(person)).replace(/"id":"[^"]*"/g, '');
   await fc.assert(

@@ -23,7 +23,8 @@ export function recordDays(
   to = LAST_DATE,
 ): Promise<RecordDay[]> {
   return tx.rows(
-    `SELECT date, md5(string_agg(hash, '' ORDER BY hash)) AS fingerprint, count(*)::integer, sum(size)::float8 AS size
+    `SELECT date, md5(string_agg(hash, '' ORDER BY hash)) AS fingerprint, count(*)::integer, sum(size)::float8 AS size,
+       max(size) AS largest
      FROM health.records WHERE ${IN_VIEW} AND date BETWEEN $3::date AND $4::date GROUP BY date ORDER BY date`,
     [personId, adding, from, to],
   );

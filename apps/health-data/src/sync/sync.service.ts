@@ -1,5 +1,4 @@
-import { buffer } from 'node:stream/consumers';
-import { invalidRequest, invalidToken, type Caller } from '@keely/contracts';
+import { invalidRequest, invalidToken, rateLimited, type Caller } from '@keely/contracts';
 import { Database, Gone, type Tx } from '@keely/database';
 import { ImportError, MAX_JSON_BYTES } from '@keely/formats';
 import { Injectable } from '@nestjs/common';
@@ -21,6 +20,7 @@ const LIMIT: BodyLimit = {
   bytes: MAX_JSON_BYTES,
   message: `The body is over the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB. Send it in parts.`,
 };
+const MOST_HELD_BYTES = 2 * MAX_JSON_BYTES;
 const RECORDS_A_STATEMENT = 250;
 
 function syncedBand(last: Band | null, sent: SyncBand | null): Band {
@@ -32,6 +32,9 @@ function syncedBand(last: Band | null, sent: SyncBand | null): Band {
 /** A sync key opens no table, not even to write: merging has to read, so it is done as the person's background work. */
 @Injectable()
 export class SyncService {
+  /** By person: the bodies that this process has in memory. */
+  private readonly heldBytes = new Map<string, number>();
+
   constructor(
     private readonly database: Database,
     private readonly threads: Threads,
@@ -39,17 +42,32 @@ export class SyncService {
   ) {}
 
   async receive(caller: Caller, request: FastifyRequest): Promise<SyncResult> {
-    await this.database.identify(caller);
+    const personId = (await this.database.identify(caller)).personId!;
     checkLength(request, LIMIT);
-    const bytes = await buffer(chunksOf(request.raw, 0, LIMIT));
-    // Asked again, since the key may have been revoked while a slow body arrived.
-    const { personId, timeZone } = await this.database.identify(caller);
+    const chunks: Buffer[] = [];
     try {
-      return await this.apply(personId!, timeZone!, bytes, caller.trace);
+      for await (const chunk of chunksOf(request.raw, 0, LIMIT)) {
+        chunks.push(chunk);
+        if (this.hold(personId, chunk.length) > MOST_HELD_BYTES) {
+          throw rateLimited('Too many large posts are under way at once. Send them one after another.', 5);
+        }
+      }
+      // Asked again, since the key may have been revoked while a slow body arrived.
+      const { timeZone } = await this.database.identify(caller);
+      return await this.apply(personId, timeZone!, Buffer.concat(chunks), caller.trace);
     } catch (error) {
       if (error instanceof ImportError) throw invalidRequest(error.message.replace(/\.?$/, '.'));
       throw error instanceof Gone ? invalidToken() : error;
+    } finally {
+      for (const chunk of chunks) this.hold(personId, -chunk.length);
     }
+  }
+
+  private hold(personId: string, bytes: number): number {
+    const held = (this.heldBytes.get(personId) ?? 0) + bytes;
+    if (held > 0) this.heldBytes.set(personId, held);
+    else this.heldBytes.delete(personId);
+    return held;
   }
 
   private async apply(personId: string, timeZone: string, bytes: Buffer, trace: string): Promise<SyncResult> {

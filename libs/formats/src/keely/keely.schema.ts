@@ -124,7 +124,7 @@ export const RECORD: z.ZodType<SourceRecord> = z.discriminatedUnion('kind', [
     heightCm: figure,
     weightKg: figure,
   }),
-  z.object({ kind: z.literal('tag'), ...writer, name: z.string().trim().min(1).max(1000), present: z.boolean() }),
+  z.object({ kind: z.literal('tag'), ...writer, name: z.string().trim().min(1).max(400), present: z.boolean() }),
   z.object({
     kind: z.literal('entry'),
     ...writer,
