@@ -11,7 +11,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   ClusterKeely,
+  importEnded,
   importFile,
+  uploadFile,
   readAll,
   signUp,
   startKeely,
@@ -25,6 +27,7 @@ import { iterparseSeconds } from './iterparse.js';
 import { percentile } from './lib/figures.js';
 
 const READ_EVERY_MS = 50;
+const DEADLINE_MS = 3_600_000;
 
 /** Of all of Keely's own processes, threads included. */
 function residentBytes(keely: OwnKeely): number {
@@ -96,10 +99,12 @@ try {
   await keely.restart();
   for (let read = 0; read < 200; read++) await reader.get('/v1/nights');
 
-  const first = await watch(keely, reader, () => importFile(person, 'export.zip', zip));
+  const importExport = async (): ReturnType<typeof importEnded> =>
+    importEnded(person, await uploadFile(person, 'export.zip', zip), DEADLINE_MS);
+  const first = await watch(keely, reader, importExport);
   await checkCounts(person, written);
-  const second = await watch(keely, reader, () => importFile(person, 'export.zip', zip));
-  deepStrictEqual([second.result.added, second.result.updated], [0, 0]);
+  const second = await watch(keely, reader, importExport);
+  deepStrictEqual([second.result.status, second.result.added, second.result.updated], ['done', 0, 0]);
   console.table({
     'XML (MB)': Math.round(written.xmlBytes / 1e6),
     days: written.days,

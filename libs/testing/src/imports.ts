@@ -7,11 +7,11 @@ export async function uploadFile(person: Client, name: string, bytes: Buffer | s
 }
 
 /** The import's report, once it is done or has failed. */
-export function importEnded(person: Client, id: string): Promise<any> {
+export function importEnded(person: Client, id: string, deadlineMs?: number): Promise<any> {
   return eventually(async () => {
     const report = await ok(person.get(`/v1/imports/${id}`));
     return ['done', 'failed'].includes(report.status) && report;
-  });
+  }, deadlineMs);
 }
 
 /** Uploads a file and waits until all of it can be read. Returns the report, and throws if the import fails. */
