@@ -31,6 +31,7 @@ x-service: &service
 x-settings: &settings
   KEELY_URL: ${KEELY_URL:-http://127.0.0.1:8080}
   KEELY_SECRET: ${KEELY_SECRET:?run deploy/make-secrets}
+  KEELY_PREVIOUS_SECRET: ${KEELY_PREVIOUS_SECRET:-}
   REDIS_URL: redis://default:${REDIS_PASSWORD:?run deploy/make-secrets}@redis:6379
   KAFKA_BROKERS: kafka:9092
   GATEWAY_URL: http://gateway:8080

@@ -5,6 +5,7 @@ import { resetPasswordCommand, resumeAppCommand, suspendAppCommand } from './com
 import { deadLettersCommand } from './commands/dead-letters.command.js';
 import { importCommand } from './commands/import.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
+import { resealCommand, rotateSecretCommand } from './commands/secret.command.js';
 import { sendCommand } from './commands/send.command.js';
 import { modelsCommand } from './commands/models.command.js';
 import { sqlCommand } from './commands/sql.command.js';
@@ -20,6 +21,8 @@ const COMMANDS = [
   suspendAppCommand,
   resumeAppCommand,
   deadLettersCommand,
+  rotateSecretCommand,
+  resealCommand,
   verifyCommand,
   sendCommand,
   sqlCommand,

@@ -35,6 +35,9 @@ spec:
             - name: KEELY_SECRET
               valueFrom:
                 secretKeyRef: { name: keely-secrets, key: KEELY_SECRET }
+            - name: KEELY_PREVIOUS_SECRET
+              valueFrom:
+                secretKeyRef: { name: keely-secrets, key: KEELY_PREVIOUS_SECRET, optional: true }
             - name: REDIS_URL
               valueFrom:
                 secretKeyRef: { name: keely-secrets, key: REDIS_URL }

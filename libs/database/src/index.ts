@@ -3,6 +3,6 @@ export * from './catalog/compare.js';
 export * from './database.js';
 export * from './faults.js';
 export * from './migrations/migrate.js';
-export type { RolePasswords } from './migrations/roles.js';
+export { MIGRATION_LOCK, type RolePasswords } from './migrations/roles.js';
 export * from './pool.js';
 export * from './tx.js';

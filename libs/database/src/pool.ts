@@ -21,7 +21,7 @@ export function openPool(url: string, max: number): pg.Pool {
 type OrmOptions = Pick<Extract<DataSourceOptions, { type: 'postgres' }>, 'entities' | 'migrations' | 'schema'>;
 
 /** TypeORM on a pool that it does not own, since the embedded services share PGlite's one connection. */
-export function openDataSource(pool: pg.Pool, options: OrmOptions): Promise<DataSource> {
+export function openDataSource(pool: Pick<pg.Pool, 'connect'>, options: OrmOptions): Promise<DataSource> {
   class BorrowedPool {
     readonly connect = pool.connect.bind(pool);
     on(): void {}

@@ -9,23 +9,34 @@ function derive(secret: string, purpose: string): Buffer {
 
 const keyIdOf = (secret: string): string => derive(secret, 'key id').toString('hex', 0, 4);
 
+export const WRONG_SECRET =
+  'KEELY_SECRET is not the secret that this data is sealed under. Set the right one or, to change it, ' +
+  'give the old one as KEELY_PREVIOUS_SECRET.';
+
 /** Everything that comes from `KEELY_SECRET`. */
 export class Secrets {
   readonly keyId: string;
+  /** Of every secret that is accepted, the current one first. */
+  readonly keyIds: string[];
+  private readonly accepted: string[];
   private readonly sealingKeys: Map<string, Buffer>;
 
-  /** `previous` secrets still open what they sealed, while `KEELY_SECRET` is being rotated. */
-  constructor(
-    private readonly secret: string,
-    previous: string[] = [],
-  ) {
+  /** What `previous` secrets sealed or signed is still accepted, while `KEELY_SECRET` is being rotated. */
+  constructor(secret: string, ...previous: (string | undefined)[]) {
+    this.accepted = [...new Set([secret, ...previous.filter((each) => each !== undefined)])];
     this.keyId = keyIdOf(secret);
-    this.sealingKeys = new Map([secret, ...previous].map((each) => [keyIdOf(each), derive(each, 'sealing')]));
+    this.keyIds = this.accepted.map(keyIdOf);
+    this.sealingKeys = new Map(this.accepted.map((each) => [keyIdOf(each), derive(each, 'sealing')]));
   }
 
   /** A key of its own for each purpose. */
   derive(purpose: string): Buffer {
-    return derive(this.secret, `derived: ${purpose}`);
+    return this.deriveAll(purpose)[0]!;
+  }
+
+  /** Sign with the first, and accept any. */
+  deriveAll(purpose: string): Buffer[] {
+    return this.accepted.map((secret) => derive(secret, `derived: ${purpose}`));
   }
 
   /**

@@ -5,9 +5,9 @@ DO $$ DECLARE p record; BEGIN
     EXECUTE format('DROP POLICY %I ON %I.%I', p.policyname, p.schemaname, p.tablename);
   END LOOP;
 END $$;
-REVOKE ALL ON ALL TABLES IN SCHEMA consent FROM keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system;
-REVOKE ALL ON ALL FUNCTIONS IN SCHEMA consent FROM keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system;
-GRANT USAGE ON SCHEMA consent TO keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system;
+REVOKE ALL ON ALL TABLES IN SCHEMA consent FROM keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system, keely_health_data_system, keely_journal_system;
+REVOKE ALL ON ALL FUNCTIONS IN SCHEMA consent FROM keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system, keely_health_data_system, keely_journal_system;
+GRANT USAGE ON SCHEMA consent TO keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system, keely_health_data_system, keely_journal_system;
 
 CREATE OR REPLACE FUNCTION consent.caller() RETURNS json
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
@@ -222,6 +222,19 @@ $body$;
 REVOKE ALL ON FUNCTION consent.mint_handover_token(token_hash bytea) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.mint_handover_token(token_hash bytea) TO keely_health_data_worker;
 
+CREATE OR REPLACE FUNCTION consent.use_secrets(key_ids text[]) RETURNS boolean
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    PERFORM pg_advisory_xact_lock(hashtextextended('keely:secrets', 0));
+    IF EXISTS (SELECT FROM consent.secret_keys WHERE key_id <> ALL (key_ids)) THEN RETURN false; END IF;
+    INSERT INTO consent.secret_keys VALUES (key_ids[1]) ON CONFLICT DO NOTHING;
+    RETURN true;
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.use_secrets(key_ids text[]) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.use_secrets(key_ids text[]) TO keely_gateway_system, keely_health_data_system, keely_journal_system, keely_triggers_ingest_system, keely_agent_runner_system;
+
 CREATE OR REPLACE FUNCTION consent.is_first_person() RETURNS boolean
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $body$
@@ -307,6 +320,9 @@ CREATE POLICY system_select_1 ON consent.grants FOR SELECT TO keely_gateway_syst
 CREATE POLICY system_insert_1 ON consent.grants FOR INSERT TO keely_gateway_system WITH CHECK (true);
 CREATE POLICY system_update_1 ON consent.grants FOR UPDATE TO keely_gateway_system USING (true) WITH CHECK (true);
 CREATE POLICY system_delete_1 ON consent.grants FOR DELETE TO keely_gateway_system USING (true);
+
+ALTER TABLE consent.secret_keys ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+CREATE POLICY owner ON consent.secret_keys FOR ALL TO keely_gateway_owner USING (true) WITH CHECK (true);
 
 ALTER TABLE consent.token_families ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 GRANT SELECT, INSERT, UPDATE, DELETE ON consent.token_families TO keely_gateway_system;

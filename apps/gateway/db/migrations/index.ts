@@ -2,11 +2,13 @@ import type { Migrations } from '@keely/database';
 import consent from './1798675200001-consent.sql';
 import tables from './1798675200002-tables.sql';
 import feedEpoch from './1798675200020-feed-epoch.sql';
+import secretKeys from './1798675200021-secret-keys.sql';
 import access from './1798675200099-access.sql';
 
 export const migrations: Migrations = {
   Consent1798675200001: consent,
   Tables1798675200002: tables,
   FeedEpoch1798675200020: feedEpoch,
+  SecretKeys1798675200021: secretKeys,
   Access1798675200099: access,
 };

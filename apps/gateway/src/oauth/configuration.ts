@@ -65,7 +65,7 @@ export function configure({
     adapter: adapterOn(run, [...audiences.keys()]),
     jwks: { keys: [signingKey(secrets)] },
     cookies: {
-      keys: [secrets.derive('oauth cookies')],
+      keys: secrets.deriveAll('oauth cookies'),
       names: { session: 'keely_oauth', interaction: 'keely_consent', resume: 'keely_resume' },
     },
     routes: {

@@ -9,13 +9,13 @@ import { field, type Form } from './form.js';
 /** A form's token is a MAC of the browser's session, or before sign-in of a cookie made for the purpose. */
 @Injectable()
 export class Csrf {
-  private readonly key: Buffer;
+  private readonly keys: Buffer[];
 
   constructor(
     private readonly cookies: Cookies,
     secrets: Secrets,
   ) {
-    this.key = secrets.derive('form tokens');
+    this.keys = secrets.deriveAll('form tokens');
   }
 
   tokenFor(reply: FastifyReply): string {
@@ -32,7 +32,8 @@ export class Csrf {
     const browser = this.browserOf(request);
     // Another port on the same host shares our cookies, so "same-site" is not enough.
     const foreign = ['cross-site', 'same-site'].includes(String(request.headers['sec-fetch-site']));
-    if (foreign || !browser || !timingSafeEqual(hashToken(given), hashToken(this.sign(browser)))) {
+    const signedWith = (key: Buffer): boolean => timingSafeEqual(hashToken(given), hashToken(this.sign(browser!, key)));
+    if (foreign || !browser || !this.keys.some(signedWith)) {
       throw new ApiError(
         403,
         'stale_form',
@@ -45,7 +46,7 @@ export class Csrf {
     return this.cookies.get(request, 'session') || this.cookies.get(request, 'csrf');
   }
 
-  private sign(browser: string): string {
-    return createHmac('sha256', this.key).update(browser).digest('base64url');
+  private sign(browser: string, key = this.keys[0]!): string {
+    return createHmac('sha256', key).update(browser).digest('base64url');
   }
 }

@@ -17,7 +17,7 @@ const wrongPassword = (): ApiError => new ApiError(401, 'wrong_password', 'That 
 
 @Injectable()
 export class SignIn {
-  private readonly key: Buffer;
+  private readonly keys: Buffer[];
 
   constructor(
     private readonly database: Database,
@@ -28,7 +28,7 @@ export class SignIn {
     private readonly cookies: Cookies,
     secrets: Secrets,
   ) {
-    this.key = secrets.derive('known browsers');
+    this.keys = secrets.deriveAll('known browsers');
   }
 
   async withPassword(reply: FastifyReply, typedEmail: string, password: string): Promise<void> {
@@ -56,11 +56,13 @@ export class SignIn {
 
   private sourceOf({ request }: FastifyReply, email: string): { id: string; known: boolean } {
     const mark = this.cookies.get(request, 'known') ?? '';
-    const known = timingSafeEqual(hashToken(mark), hashToken(this.mark(mark.split('.')[0]!, email)));
+    const known = this.keys.some((key) =>
+      timingSafeEqual(hashToken(mark), hashToken(this.mark(mark.split('.')[0]!, email, key))),
+    );
     return { id: known ? mark : networkOf(request.ip), known };
   }
 
-  private mark(browser: string, email: string): string {
-    return `${browser}.${createHmac('sha256', this.key).update(`${browser}.${email}`).digest('base64url')}`;
+  private mark(browser: string, email: string, key = this.keys[0]!): string {
+    return `${browser}.${createHmac('sha256', key).update(`${browser}.${email}`).digest('base64url')}`;
   }
 }

@@ -12,7 +12,7 @@ export interface Installation {
 }
 
 export async function inTransaction<T>(
-  { admin }: Installation,
+  { admin }: Pick<Installation, 'admin'>,
   work: (client: pg.ClientBase) => Promise<T>,
 ): Promise<T> {
   const client = await admin.connect();

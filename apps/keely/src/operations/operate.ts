@@ -19,17 +19,20 @@ class OperatorSettings {
   @UrlSetting(['postgres', 'postgresql'], { optional: true }) DATABASE_URL?: string;
 }
 
+/** Set if the operator's commands are meant for a cluster. */
+export const clusterUrl = (): string | undefined => readSettings(OperatorSettings).DATABASE_URL;
+
 type Input<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]>[1];
 type Result<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
 
-async function openCluster(url: string, { KEELY_SECRET }: Settings): Promise<Installation> {
+async function openCluster(url: string, { KEELY_SECRET, KEELY_PREVIOUS_SECRET }: Settings): Promise<Installation> {
   const admin = await connectDatabase(url, 2);
   let kafka: KafkaTransport | undefined;
   return {
     admin,
     get secrets(): Secrets {
       if (!KEELY_SECRET) throw new StartError('KEELY_SECRET must be set for this command.');
-      return new Secrets(KEELY_SECRET);
+      return new Secrets(KEELY_SECRET, KEELY_PREVIOUS_SECRET);
     },
     get deadLetters(): DeadLetters {
       return (kafka ??= new KafkaTransport(readKafkaOptions(), createLog('silent'))).deadLetters;
@@ -41,11 +44,11 @@ async function openCluster(url: string, { KEELY_SECRET }: Settings): Promise<Ins
 /** Carries out an operation on the cluster at `DATABASE_URL`, or else on the embedded Keely, running or not. */
 export async function operate<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
   const settings = readSettings(Settings);
-  const { DATABASE_URL } = readSettings(OperatorSettings);
+  const url = clusterUrl();
   const folder = new DataFolder();
-  if (!DATABASE_URL && !folder.tryLock()) return (await callControl(folder, name, input)) as Result<Name>;
+  if (!url && !folder.tryLock()) return (await callControl(folder, name, input)) as Result<Name>;
 
-  const installation = await (DATABASE_URL ? openCluster(DATABASE_URL, settings) : openEmbedded(folder, settings));
+  const installation = await (url ? openCluster(url, settings) : openEmbedded(folder, settings));
   try {
     return (await OPERATIONS[name](installation, input as never)) as Result<Name>;
   } catch (error) {

@@ -1,6 +1,7 @@
 import * as accounts from './accounts.js';
 import { discardDeadLetters, listDeadLetters, redriveDeadLetters } from './dead-letters.js';
 import * as models from './models.js';
+import { reseal } from './reseal.js';
 import { sql } from './sql.js';
 import { verify } from './verify.js';
 
@@ -11,6 +12,7 @@ export const OPERATIONS = {
   listDeadLetters,
   redriveDeadLetters,
   discardDeadLetters,
+  reseal,
   sql,
   verify,
 };

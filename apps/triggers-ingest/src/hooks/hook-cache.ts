@@ -55,8 +55,8 @@ export class HookCache {
     return asked.map((id) => hooks.get(id));
   }
 
-  /** What was sealed under an earlier `KEELY_SECRET` is never found. */
+  /** Replicas share an entry only if they can open the same sealed values. */
   private keyOf(id: string): string {
-    return `hook:${this.secrets.keyId}:${id}`;
+    return `hook:${this.secrets.keyIds.join()}:${id}`;
   }
 }

@@ -1,9 +1,9 @@
 import { roleOf, SCHEMA_OF, type ServiceName } from '@keely/scopes';
 import type pg from 'pg';
-import { MigrationExecutor, type MigrationInterface, type QueryRunner } from 'typeorm';
+import { MigrationExecutor, type DataSource, type MigrationInterface, type QueryRunner } from 'typeorm';
 import { openDataSource } from '../pool.js';
 import queues from './1798675200000-queues.sql';
-import { ensureRoles, type RolePasswords } from './roles.js';
+import { ensureRoles, MIGRATION_LOCK, type RolePasswords } from './roles.js';
 
 /** SQL by name. TypeORM orders them by the time in milliseconds that ends each name. */
 export type Migrations = Record<string, string>;
@@ -24,29 +24,47 @@ function toClass([name, sql]: [string, string]): new () => MigrationInterface {
   };
 }
 
-async function migrateService(admin: pg.Pool, service: ServiceName, migrations: Migrations): Promise<string[]> {
-  const schema = SCHEMA_OF[service];
-  const source = await openDataSource(admin, {
-    schema,
+interface Migrated {
+  name: ServiceName;
+  migrations: Migrations;
+}
+
+function openSource(admin: Pick<pg.Pool, 'connect'>, { name, migrations }: Migrated): Promise<DataSource> {
+  return openDataSource(admin, {
+    schema: SCHEMA_OF[name],
     migrations: Object.entries(withQueues(migrations)).map(toClass),
-  });
-  return source.transaction(async (manager) => {
-    // Whoever comes second waits here, then finds nothing left to do.
-    await manager.query(`SELECT pg_advisory_xact_lock(hashtextextended('keely:migrate', 0))`);
-    await manager.query(`SET LOCAL ROLE ${roleOf(service, 'owner')}; SET LOCAL search_path = ${schema}`);
-    const applied = await new MigrationExecutor(source, manager.queryRunner).executePendingMigrations();
-    return applied.map(({ name }) => `${service}: ${name}`);
   });
 }
 
+async function applyPending(source: DataSource, runner: QueryRunner, service: ServiceName): Promise<string[]> {
+  // Whoever comes second waits here, then finds nothing left to do.
+  await runner.query(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+  await runner.query(`SET LOCAL ROLE ${roleOf(service, 'owner')}; SET LOCAL search_path = ${SCHEMA_OF[service]}`);
+  const applied = await new MigrationExecutor(source, runner).executePendingMigrations();
+  return applied.map(({ name }) => `${service}: ${name}`);
+}
+
 /** Brings the database up to date, and returns what it applied. The gateway goes first, as policies use `consent`. */
-export async function migrate(
-  admin: pg.Pool,
-  services: { name: ServiceName; migrations: Migrations }[],
-  passwords: RolePasswords = {},
-): Promise<string[]> {
+export async function migrate(admin: pg.Pool, services: Migrated[], passwords: RolePasswords = {}): Promise<string[]> {
   await ensureRoles(admin, passwords);
   const applied: string[] = [];
-  for (const { name, migrations } of services) applied.push(...(await migrateService(admin, name, migrations)));
+  for (const service of services) {
+    const source = await openSource(admin, service);
+    applied.push(...(await source.transaction(({ queryRunner }) => applyPending(source, queryRunner!, service.name))));
+  }
   return applied;
+}
+
+/** The same, as part of a transaction that the caller has begun. */
+export async function migrateWithin(client: pg.ClientBase, services: Migrated[]): Promise<void> {
+  await ensureRoles(client, {});
+  const connect = (done: (error: undefined, client: pg.ClientBase, release: () => void) => void): void =>
+    done(undefined, client, () => undefined);
+  for (const service of services) {
+    const source = await openSource({ connect } as pg.Pool, service);
+    const runner = Object.assign(source.createQueryRunner(), { isTransactionActive: true, transactionDepth: 1 });
+    await applyPending(source, runner, service.name);
+    await runner.release();
+    await client.query('RESET ROLE; RESET search_path');
+  }
 }

@@ -5,6 +5,9 @@ import { sqlState } from '../faults.js';
 
 export type RolePasswords = Partial<Record<ServiceName, string>>;
 
+/** Held while the tables change, and shared by whoever needs them to stay as they are. */
+export const MIGRATION_LOCK = `hashtextextended('keely:migrate', 0)`;
+
 function createRole(name: string, options: string): string {
   return `IF to_regrole('${name}') IS NULL THEN CREATE ROLE ${name} ${options}; END IF;`;
 }
@@ -25,9 +28,9 @@ function rolesOf(service: ServiceName): string[] {
 }
 
 /** Creates whichever roles and schemas are missing, and sets the passwords that are given. */
-export async function ensureRoles(admin: pg.Pool, passwords: RolePasswords): Promise<void> {
+export async function ensureRoles(admin: pg.Pool | pg.ClientBase, passwords: RolePasswords): Promise<void> {
   const script = [
-    `SELECT pg_advisory_xact_lock(hashtextextended('keely:migrate', 0));`,
+    `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK});`,
     // From PostgreSQL 16, being a member of a role no longer implies being able to switch to it.
     `DO $$ DECLARE setting text := CASE WHEN current_setting('server_version_num')::int < 160000 THEN 'MEMBER' ELSE 'SET' END;`,
     `BEGIN ${SERVICES.flatMap(rolesOf).join('\n')} END $$;`,

@@ -27,7 +27,7 @@ async function start(definition: ServiceDefinition): Promise<void> {
 
   const service = await Service.create(definition, {
     settings,
-    secrets: new Secrets(cluster.KEELY_SECRET),
+    secrets: new Secrets(cluster.KEELY_SECRET, settings.KEELY_PREVIOUS_SECRET),
     log,
     pool,
     events,

@@ -12,10 +12,10 @@ export function bearerToken(header: string | undefined): string {
 
 /** Pairs the bearer token with its route's requirement. A route that declares none is never served. */
 export class AccessGuard implements CanActivate {
-  private readonly serviceTokenHash: Buffer;
+  private readonly serviceTokenHashes: Buffer[];
 
-  constructor(serviceToken: string) {
-    this.serviceTokenHash = hashToken(serviceToken);
+  constructor(serviceTokens: string[]) {
+    this.serviceTokenHashes = serviceTokens.map((token) => hashToken(token));
   }
 
   canActivate(context: ExecutionContext): boolean {
@@ -28,7 +28,7 @@ export class AccessGuard implements CanActivate {
     const token = bearerToken(request.headers.authorization);
     if (access !== 'internal')
       request.caller = { token, requirement: access, trace: traceFrom(request.headers.traceparent) };
-    else if (!timingSafeEqual(hashToken(token), this.serviceTokenHash)) throw invalidToken();
+    else if (!this.serviceTokenHashes.some((hash) => timingSafeEqual(hashToken(token), hash))) throw invalidToken();
     return true;
   }
 }

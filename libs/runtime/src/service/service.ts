@@ -12,7 +12,7 @@ import { ErrorFilter } from '../http/error.filter.js';
 import { RequestValidation } from '../http/validation.js';
 import { LOG, nestLogger } from '../log.js';
 import { Peers } from '../peers.js';
-import { Secrets } from '../secrets.js';
+import { Secrets, WRONG_SECRET } from '../secrets.js';
 import { StartError } from '../settings/read-settings.js';
 import { Settings } from '../settings/settings.js';
 import { SharedState } from '../shared-state/shared-state.js';
@@ -39,7 +39,12 @@ export class Service {
       throw new StartError(error.message);
     });
 
-    const peers = new Peers(platform.addressesOf, secrets.derive('service token').toString('base64url'));
+    if (!(await database.system((tx) => tx.run('SELECT WHERE consent.use_secrets($1)', [secrets.keyIds])))) {
+      throw new StartError(WRONG_SECRET);
+    }
+
+    const serviceTokens = secrets.deriveAll('service token').map((key) => key.toString('base64url'));
+    const peers = new Peers(platform.addressesOf, serviceTokens[0]!);
     const readiness = new Readiness(() => database.system(async () => undefined));
     const providers: ValueProvider[] = [
       { provide: Database, useValue: database },
@@ -68,7 +73,7 @@ export class Service {
       abortOnError: false,
       bodyParser: false,
     });
-    app.useGlobalGuards(new AccessGuard(peers.serviceToken));
+    app.useGlobalGuards(new AccessGuard(serviceTokens));
     app.useGlobalPipes(new RequestValidation());
     app.useGlobalFilters(new ErrorFilter(database, log));
     app.connectMicroservice({ strategy: consumer });

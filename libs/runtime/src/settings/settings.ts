@@ -14,6 +14,7 @@ export class Settings {
   KEELY_URL?: string;
 
   @TextSetting({ optional: true, least: 32 }) KEELY_SECRET?: string;
+  @TextSetting({ optional: true, least: 32 }) KEELY_PREVIOUS_SECRET?: string;
   @ChoiceSetting('debug', 'info', 'warn', 'error', 'silent') LOG_LEVEL = 'info';
   @WholeSetting(1) JOB_LEASE_SECONDS = 15;
   /** How long payloads and runs' outputs are kept. */

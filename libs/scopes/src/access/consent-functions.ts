@@ -132,4 +132,16 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     FROM consent.people p WHERE p.id = consent.worker_person() FOR KEY SHARE;
     RETURN FOUND;`,
   },
+  {
+    // False if a stored value may be sealed under a secret that the service lacks. The first id is the one it seals with.
+    name: 'use_secrets',
+    args: 'key_ids text[]',
+    returns: 'boolean',
+    writes: true,
+    callers: roles(SERVICES, 'system'),
+    body: `PERFORM pg_advisory_xact_lock(hashtextextended('keely:secrets', 0));
+    IF EXISTS (SELECT FROM consent.secret_keys WHERE key_id <> ALL (key_ids)) THEN RETURN false; END IF;
+    INSERT INTO consent.secret_keys VALUES (key_ids[1]) ON CONFLICT DO NOTHING;
+    RETURN true;`,
+  },
 ];

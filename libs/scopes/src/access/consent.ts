@@ -16,6 +16,7 @@ export const CONSENT_ACCESS: SchemaAccess = {
       name: 'grants',
       rules: [allow('caller', ALL, ownPerson()), allow('caller', ['SELECT'], ownApp()), allow('system', ALL)],
     },
+    { name: 'secret_keys', rules: [] },
     { name: 'token_families', rules: [allow('system', ALL)] },
     { name: 'credentials', rules: [allow('caller', ALL, ownPerson()), allow('system', ALL)] },
   ],
