@@ -23,6 +23,12 @@ export interface ErrorBody {
   [detail: string]: unknown;
 }
 
+/** Another service's error answer, to be thrown on as it is. */
+export function errorOfAnswer(status: number, { error, message, ...details }: ErrorBody, headers: object): ApiError {
+  const kept = Object.entries(headers).filter(([name]) => ['retry-after', 'www-authenticate'].includes(name));
+  return new ApiError(status, error, message, details, Object.fromEntries(kept));
+}
+
 export const invalidRequest = (message: string): ApiError => new ApiError(400, 'invalid_request', message);
 export const tooLarge = (message: string): ApiError => new ApiError(413, 'too_large', message);
 

@@ -1,4 +1,4 @@
-import { ApiError, unavailable, type ErrorBody } from '@keely/contracts';
+import { errorOfAnswer, unavailable, type ErrorBody } from '@keely/contracts';
 import type { ServiceName } from '@keely/scopes';
 import type { Dispatcher, Pool } from 'undici';
 import { peerPool } from './peer-pool.js';
@@ -64,9 +64,7 @@ export class Peers {
       throw unavailable(`The ${service} service`);
     });
     if (answer.statusCode < 400) return json as T;
-    const { error, message, ...details } = json as ErrorBody;
-    const kept = Object.entries(answer.headers).filter(([name]) => ['retry-after', 'www-authenticate'].includes(name));
-    throw new ApiError(answer.statusCode, error, message, details, Object.fromEntries(kept) as Record<string, string>);
+    throw errorOfAnswer(answer.statusCode, json as ErrorBody, answer.headers);
   }
 
   async close(): Promise<void> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { ApiError, notFound, type ErrorBody } from '@keely/contracts';
+import { ApiError, errorOfAnswer, notFound, type ErrorBody } from '@keely/contracts';
 import { Peers } from '@keely/runtime';
 import type { ServiceName } from '@keely/scopes';
 import { Injectable } from '@nestjs/common';
@@ -10,7 +10,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { forward, type ApiAnswer } from './forward.js';
 import { Meter } from './meter.js';
-import { serviceFor } from './routes.js';
+import { pathOf, serviceFor } from './routes.js';
 
 export interface ApiRequest {
   token: string;
@@ -43,9 +43,7 @@ export class Dispatch {
     const bytes = body instanceof Readable ? await buffer(body) : body;
     const json: unknown = bytes.length > 0 ? JSON.parse(bytes.toString()) : undefined;
     if (status < 400) return json as T;
-    const { error, message, ...details } = json as ErrorBody;
-    const kept = Object.entries(headers).filter(([name]) => ['retry-after', 'www-authenticate'].includes(name));
-    throw new ApiError(status, error, message, details, Object.fromEntries(kept) as Record<string, string>);
+    throw errorOfAnswer(status, json as ErrorBody, headers);
   }
 
   /** The answer as it is, whatever its status. */
@@ -59,7 +57,7 @@ export class Dispatch {
     };
     try {
       // A path built from a tool's input must not turn into another one on the way.
-      if (!path.startsWith('/v1/') || !path.startsWith(new URL(path, 'http://keely').pathname)) throw notFound('route');
+      if (!path.startsWith('/v1/') || pathOf(path) !== new URL(path, 'http://keely').pathname) throw notFound('route');
       const service = serviceFor(path);
       if (service) return await this.passOn(service, token, { method, path, headers, body: payload });
       const answer = await this.http.httpAdapter
