@@ -3,7 +3,16 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { authorizationRequest, connect, makeCertificate, ok, signUp, startEmbedded, visitorOf } from '@keely/testing';
+import {
+  authorizationRequest,
+  connect,
+  makeCertificate,
+  ok,
+  signUp,
+  startEmbedded,
+  Visitor,
+  visitorOf,
+} from '@keely/testing';
 
 const folder = mkdtempSync(join(tmpdir(), 'keely-documents-'));
 const fetched = [];
@@ -58,9 +67,8 @@ test('a client whose id is its metadata document connects, and is stored only on
 
 test('another client’s document is refused, and one on a private host is never fetched', async () => {
   for (const client of [clientAt('127.0.0.1', '/borrowed.json'), clientAt('localhost', '/private.json')]) {
-    expect((await keely.client().get(authorizationRequest(client).url.replace(keely.url, ''))).body.error).toBe(
-      'invalid_client',
-    );
+    const { status, html } = await new Visitor(keely.url).open(authorizationRequest(client).url);
+    expect([status, html]).toEqual([400, expect.stringContaining('invalid_client')]);
   }
   expect(fetched).toContain('/borrowed.json');
   expect(fetched).not.toContain('/private.json');
