@@ -110,11 +110,13 @@ export class Database {
       let client: pg.ClientBase | undefined;
       try {
         client = (await runner.connect()) as pg.ClientBase;
-        await client.query(`BEGIN ${mode}; SET LOCAL ROLE ${roleOf(this.service, way)}`);
+        const begun = client.query(`BEGIN ${mode}; SET LOCAL ROLE ${roleOf(this.service, way)}`);
+        // System work can follow in the same round trip: should this fail, the role that is left may not do it.
+        if (way !== 'system' || !(client as pg.Client).pipeline) await begun;
         // Begun here in one round trip, so TypeORM must be told not to begin its own.
         Object.assign(runner, { isTransactionActive: true, transactionDepth: 1 });
         const tx = new Tx(client, runner.manager, trace);
-        const result = await work(tx);
+        const [, result] = await Promise.all([begun, (async () => work(tx))()]);
         const { command } = await client.query('COMMIT');
         if (command !== 'COMMIT')
           throw new Error('A statement failed and its error was swallowed: nothing was committed.');

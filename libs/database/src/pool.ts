@@ -9,6 +9,8 @@ export function openPool(url: string, max: number): pg.Pool {
     connectionString: url,
     max,
     connectionTimeoutMillis: 3000,
+    // Statements that are sent without waiting for each other share a round trip.
+    pipeline: true,
     keepAlive: true,
     // A server that vanishes without a word, as in a failover, is noticed in seconds instead of hours.
     keepAliveInitialDelayMillis: 5000,

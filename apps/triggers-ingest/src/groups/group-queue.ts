@@ -51,12 +51,10 @@ export class GroupQueue<Item, Result> {
   }
 
   private async drain(): Promise<void> {
-    while (this.queue.length > 0) {
-      this.state = 'flushing';
-      // Lets in the other requests that this turn of the event loop has read.
-      await setImmediate();
-      await this.serve(this.takeGroup());
-    }
+    this.state = 'flushing';
+    // Lets in the other requests that this turn of the event loop has read.
+    await setImmediate();
+    while (this.queue.length > 0) await this.serve(this.takeGroup());
     this.state = 'idle';
   }
 

@@ -44,9 +44,13 @@ export class DeliveryWriter {
 
   private async commit(tx: Tx, group: VerifiedDelivery[]): Promise<(Outcome | 'stale')[]> {
     await attachConnections(tx, group);
-    const revisions = await lockHooks(tx, [...new Set(group.map(({ trigger }) => trigger.id))]);
+    // One round trip, but the database runs them in this order.
+    const [revisions, seen] = await Promise.all([
+      lockHooks(tx, [...new Set(group.map(({ trigger }) => trigger.id))]),
+      this.ledger.lookUp(tx, group),
+    ]);
     const isCurrent = ({ trigger }: VerifiedDelivery): boolean => revisions.get(trigger.id) === trigger.revision;
-    const outcomes = await this.ledger.record(tx, group.filter(isCurrent));
+    const outcomes = await this.ledger.record(tx, group.filter(isCurrent), seen);
     let next = 0;
     return group.map((delivery) => (isCurrent(delivery) ? outcomes[next++]! : 'stale'));
   }

@@ -33,20 +33,25 @@ export class Ledger {
 
   constructor(private readonly outbox: Outbox) {}
 
-  /**
-   * Starts a run for each entry that is new, if and when `tx` commits. The caller holds the lock on each entry's
-   * trigger, so no other replica can record the same one between the reading and the writing.
-   */
-  async record(tx: Tx, entries: Entry[]): Promise<Outcome[]> {
-    if (entries.length === 0) return [];
+  /** The run of each id and signed string of these entries that the ledger holds. */
+  async lookUp(tx: Tx, entries: Entry[]): Promise<Map<string, string>> {
     const keys = entries.map(keysOf);
     const rows = await tx.rows<{ key: string; run_id: string }>(SEEN, [
       keys.map(({ id }) => id),
       keys.flatMap(({ strings }) => strings),
     ]);
-    const seen = new Map(rows.map(({ key, run_id }) => [key, run_id]));
+    return new Map(rows.map(({ key, run_id }) => [key, run_id]));
+  }
+
+  /**
+   * Starts a run for each entry that is new, if and when `tx` commits. The caller locks each entry's trigger before
+   * it is looked up, so no other replica can record the same one in between.
+   */
+  async record(tx: Tx, entries: Entry[], lookedUp?: Map<string, string>): Promise<Outcome[]> {
+    if (entries.length === 0) return [];
+    const seen = lookedUp ?? (await this.lookUp(tx, entries));
     const now = Date.now();
-    const { outcomes, newStrings } = deduplicate(keys, seen, this.runIds(entries.length, now));
+    const { outcomes, newStrings } = deduplicate(entries.map(keysOf), seen, this.runIds(entries.length, now));
 
     const fresh = outcomes.flatMap(({ runId, duplicate }, index) =>
       duplicate ? [] : { runId, entry: entries[index]! },
@@ -65,16 +70,16 @@ export class Ledger {
       start: entry.payload && (end += entry.payload.length) - entry.payload.length,
       bytes: entry.payload?.length,
     }));
-    await tx.run(INSERT, [
+    const inserted = tx.run(INSERT, [
       JSON.stringify(firings),
       Buffer.concat(fresh.flatMap(({ entry }) => entry.payload ?? [])),
       new Date(now),
       JSON.stringify(newStrings.map((key) => ({ key, run: seen.get(key) }))),
     ]);
+    await Promise.all([inserted, fresh.length > 0 && this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh))]);
 
     const repeated = outcomes.filter(({ duplicate }) => duplicate).map(({ runId }) => runId);
     if (repeated.length > 0) await tx.run(COUNT_DUPLICATES, [repeated]);
-    if (fresh.length > 0) await this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh));
     return outcomes;
   }
 
