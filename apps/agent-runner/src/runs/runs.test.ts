@@ -157,7 +157,7 @@ test('with a concurrency of 1, runs keep their order of arrival and are listed n
 test('an event that comes again starts nothing', async () => {
   const hook = await hookOf({ concurrency: 1, steps: [note('Once')] });
   const run = await runOf(hook);
-  const event = { runId: run.id, triggerId: hook.id, agentId: hook.agentId, appId: app.client_id };
+  const event = { runIds: [run.id], triggerId: hook.id, agentId: hook.agentId, appId: app.client_id };
   await keely.sql({
     text: `INSERT INTO triggers.outbox (topic, key, data, trace) VALUES ('trigger.fired', $1, $2, $3)`,
     values: [hook.agentId, event, `00-${'1'.repeat(32)}-${'1'.repeat(16)}-01`],
