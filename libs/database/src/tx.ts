@@ -36,6 +36,11 @@ export class Tx {
     return (await this.query(statement, values)).rowCount ?? 0;
   }
 
+  /** A prepared statement that was planned while its table was near empty would go on scanning it through a burst. */
+  async useIndexes(): Promise<void> {
+    await this.client.query('SET LOCAL enable_seqscan = off; SET LOCAL jit = off');
+  }
+
   private query(statement: Statement, values: unknown[]): Promise<pg.QueryResult> {
     return this.client.query(typeof statement === 'string' ? { text: statement, values } : { ...statement, values });
   }

@@ -64,6 +64,7 @@ export class JobQueries {
    * `reserved` of the free workers go only to tenants with nothing running.
    */
   async claim(tx: Tx, kind: string, most: number, reserved: number): Promise<ClaimedJob[]> {
+    await tx.useIndexes();
     // One claimer at a time, or two could each fill the same lane.
     await tx.run(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [`${this.jobs}:${kind}`]);
     return tx.rows<ClaimedJob>(
@@ -112,14 +113,13 @@ export class JobQueries {
     return held.map(({ id }) => id);
   }
 
+  // This and `remove` are planned afresh each time, since the table swings between empty and long.
   async holds(tx: Tx, { id, fence }: Lease): Promise<boolean> {
-    return (
-      (await tx.run(prepared(`SELECT FROM ${this.jobs} WHERE id = $1 AND fence = $2 FOR UPDATE`), [id, fence])) > 0
-    );
+    return (await tx.run(`SELECT FROM ${this.jobs} WHERE id = $1 AND fence = $2 FOR UPDATE`, [id, fence])) > 0;
   }
 
   async remove(tx: Tx, { id, fence }: Lease): Promise<boolean> {
-    return (await tx.run(prepared(`DELETE FROM ${this.jobs} WHERE id = $1 AND fence = $2`), [id, fence])) > 0;
+    return (await tx.run(`DELETE FROM ${this.jobs} WHERE id = $1 AND fence = $2`, [id, fence])) > 0;
   }
 
   async removeTenant(tx: Tx, tenant: string): Promise<void> {

@@ -71,6 +71,7 @@ export class Recorder {
     work: (tx: Tx, run: LockedRun) => Promise<T>,
   ): Promise<T | undefined> {
     const guarded = async (tx: Tx): Promise<T | undefined> => {
+      await tx.useIndexes();
       await guard(tx);
       const run = await lockRun(tx, runId);
       return run?.attempt === attempt && !run.erased ? work(tx, run) : undefined;
