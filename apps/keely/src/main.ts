@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { runProgram } from '@keely/runtime';
 import { Command } from 'commander';
 import { resetPasswordCommand, resumeAppCommand, suspendAppCommand } from './commands/accounts.command.js';
+import { backupCommand, restoreCommand } from './commands/backup.command.js';
 import { deadLettersCommand } from './commands/dead-letters.command.js';
 import { importCommand } from './commands/import.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
@@ -21,6 +22,8 @@ const COMMANDS = [
   suspendAppCommand,
   resumeAppCommand,
   deadLettersCommand,
+  backupCommand,
+  restoreCommand,
   rotateSecretCommand,
   resealCommand,
   verifyCommand,

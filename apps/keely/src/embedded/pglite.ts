@@ -1,7 +1,18 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { createPgConfig } from '@electric-sql/pglite/node-postgres';
+import { StartError } from '@keely/runtime';
 import pg from 'pg';
 
 export interface EmbeddedDatabase {
@@ -13,6 +24,9 @@ export interface EmbeddedDatabase {
 interface NodeFileSystem {
   stream_ops: { fsync?: (stream: { nfd?: number }) => number };
 }
+
+/** The PostgreSQL inside PGlite. No other major version opens its folders, so raising this strands every one in use. */
+const MAJOR_VERSION = '19';
 
 const SETTINGS = ['wal_sync_method=fsync', 'shared_buffers=32MB', 'max_wal_size=256MB', 'timezone=UTC'];
 
@@ -45,8 +59,18 @@ async function create(directory: string): Promise<void> {
   renameSync(draft, directory);
 }
 
+export function checkMajorVersion(directory: string): void {
+  const version = readFileSync(join(directory, 'PG_VERSION'), 'utf8').trim();
+  if (version === MAJOR_VERSION) return;
+  throw new StartError(
+    `${directory} was made by PostgreSQL ${version}, and this release holds ${MAJOR_VERSION}. Run \`keely backup\` with ` +
+      'the release that made it, then `keely restore` with this one, into an empty KEELY_DATA_DIR.',
+  );
+}
+
 export async function openEmbeddedDatabase(directory: string): Promise<EmbeddedDatabase> {
   if (!existsSync(directory)) await create(directory);
+  checkMajorVersion(directory);
   const pglite = await openDurably(directory);
   const pool = new pg.Pool({
     ...createPgConfig(pglite),

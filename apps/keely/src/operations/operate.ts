@@ -25,14 +25,18 @@ export const clusterUrl = (): string | undefined => readSettings(OperatorSetting
 type Input<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]>[1];
 type Result<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
 
-async function openCluster(url: string, { KEELY_SECRET, KEELY_PREVIOUS_SECRET }: Settings): Promise<Installation> {
+export function clusterSecrets({ KEELY_SECRET, KEELY_PREVIOUS_SECRET }: Settings): Secrets {
+  if (!KEELY_SECRET) throw new StartError('KEELY_SECRET must be set for this command.');
+  return new Secrets(KEELY_SECRET, KEELY_PREVIOUS_SECRET);
+}
+
+async function openCluster(url: string, settings: Settings): Promise<Installation> {
   const admin = await connectDatabase(url, 2);
   let kafka: KafkaTransport | undefined;
   return {
     admin,
     get secrets(): Secrets {
-      if (!KEELY_SECRET) throw new StartError('KEELY_SECRET must be set for this command.');
-      return new Secrets(KEELY_SECRET, KEELY_PREVIOUS_SECRET);
+      return clusterSecrets(settings);
     },
     get deadLetters(): DeadLetters {
       return (kafka ??= new KafkaTransport(readKafkaOptions(), createLog('silent'))).deadLetters;

@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { readSettings, Settings, StartError } from '@keely/runtime';
+import { Command } from 'commander';
+import { backUpCluster } from '../backup/back-up-cluster.js';
+import { backUpEmbedded } from '../backup/back-up-embedded.js';
+import { restoreCluster } from '../backup/restore-cluster.js';
+import { restoreEmbedded } from '../backup/restore-embedded.js';
+import type { RestoreOptions } from '../backup/restore.js';
+import { clusterUrl } from '../operations/operate.js';
+
+// Neither is an operation that a running server carries out: it would hold the embedded services' one connection.
+
+async function backUp(path: string, { replace }: { replace?: boolean }): Promise<void> {
+  if (!replace && existsSync(path)) throw new StartError(`${path} exists. Give another name, or add --replace.`);
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupted.abort());
+  const url = clusterUrl();
+  const { signal } = interrupted;
+  await (url ? backUpCluster(url, path, signal) : backUpEmbedded(path, signal)).catch((error: unknown) => {
+    throw signal.aborted ? new StartError('Interrupted, so no backup was written.') : error;
+  });
+  console.log(`Wrote ${path}. To restore it you will also need KEELY_SECRET, which is not in it.`);
+}
+
+async function restore(path: string, options: RestoreOptions): Promise<void> {
+  const settings = readSettings(Settings);
+  const url = clusterUrl();
+  const { takenAt } = await (url
+    ? restoreCluster(url, path, settings, options)
+    : restoreEmbedded(path, settings, options));
+  console.log(
+    `Restored the backup of ${takenAt}. Start Keely${settings.KEELY_SECRET ? ' with this KEELY_SECRET' : ''}.`,
+  );
+}
+
+export const backupCommand = new Command('backup')
+  .description('write everything that Keely stores to one file, whether or not it is running')
+  .argument('<file>')
+  .option('--replace', 'overwrite the file if it exists')
+  .action(backUp);
+
+export const restoreCommand = new Command('restore')
+  .description('fill a stopped Keely from a backup, completely or not at all')
+  .argument('<file>')
+  .option('--replace', 'delete the data that it holds now')
+  .option('--lost-secret', 'go on without the backup’s KEELY_SECRET, and lose what was sealed under it')
+  .action(restore);

@@ -1,0 +1,75 @@
+import { TOPIC_KEYS, traceFrom, type Envelope, type Topic } from '@keely/contracts';
+import { SERVICES, type ServiceName } from '@keely/scopes';
+import { readEnvelope } from '../envelopes.js';
+import { Broker, DEAD_LETTERS, type KafkaOptions } from './broker.js';
+import { readMessages, type Stretch } from './read-messages.js';
+
+/** The events that some services had not handled at one moment, and those published until a later one. */
+export class Backlog {
+  private constructor(
+    private readonly broker: Broker,
+    private readonly stretches: Map<Topic, Stretch[]>,
+  ) {}
+
+  static from(options: KafkaOptions, consumers: [Topic, ServiceName][]): Promise<Backlog> {
+    const broker = new Broker(options);
+    return broker.withAdmin(async (admin) => {
+      const stretches = new Map<Topic, Stretch[]>();
+      for (const [topic, service] of consumers) {
+        const [handled] = await admin.fetchOffsets({ groupId: broker.nameOf(service), topics: [broker.nameOf(topic)] });
+        stretches.set(
+          topic,
+          handled!.partitions.map(({ partition, offset }) => ({ partition, from: Number(offset), to: 0 })),
+        );
+      }
+      return new Backlog(broker, stretches);
+    });
+  }
+
+  untilNow(): Promise<this> {
+    return this.broker.withAdmin(async (admin) => {
+      for (const [topic, stretches] of this.stretches) {
+        const offsets = await admin.fetchTopicOffsets(this.broker.nameOf(topic));
+        for (const stretch of stretches) {
+          const { low, high } = offsets.find(({ partition }) => partition === stretch.partition)!;
+          Object.assign(stretch, { from: Math.max(stretch.from, Number(low)), to: Number(high) });
+        }
+      }
+      return this;
+    });
+  }
+
+  async *read(): AsyncGenerator<Envelope[]> {
+    for (const [topic, stretches] of this.stretches) {
+      for await (const messages of readMessages(this.broker, this.broker.nameOf(topic), stretches)) {
+        yield messages.flatMap(
+          ({ value, headers }) => readEnvelope(topic, String(value), traceFrom(headers?.traceparent?.toString())) ?? [],
+        );
+      }
+    }
+  }
+}
+
+/** Whether any service is reading this installation's topics. */
+export function isConsumed(options: KafkaOptions): Promise<boolean> {
+  const broker = new Broker(options);
+  return broker.withAdmin(async (admin) => {
+    const ours = SERVICES.map((service) => broker.nameOf(service));
+    const existing = (await admin.listGroups()).groups.map(({ groupId }) => groupId).filter((id) => ours.includes(id));
+    return (
+      existing.length > 0 && (await admin.describeGroups(existing)).groups.some(({ members }) => members.length > 0)
+    );
+  });
+}
+
+/** Empties this installation's topics, that of dead letters too. The topics and their settings stay. */
+export function discardEvents(options: KafkaOptions): Promise<void> {
+  const broker = new Broker(options);
+  const ours = [...Object.keys(TOPIC_KEYS), DEAD_LETTERS].map((name) => broker.nameOf(name));
+  return broker.withAdmin(async (admin) => {
+    for (const topic of (await admin.listTopics()).filter((name) => ours.includes(name))) {
+      const partitions = (await admin.fetchTopicOffsets(topic)).filter(({ low, high }) => low !== high);
+      if (partitions.length > 0) await admin.deleteTopicRecords({ topic, partitions });
+    }
+  });
+}

@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { PassThrough } from 'node:stream';
+import type { EachBatchPayload, KafkaMessage } from 'kafkajs';
+import { RETRY, type Broker } from './broker.js';
+
+/** The offsets of a partition from `from` up to, but not including, `to`. */
+export interface Stretch {
+  partition: number;
+  from: number;
+  to: number;
+}
+
+/** Reads stretches of a topic, batch by batch, without moving any service's place in it. */
+export async function* readMessages(
+  broker: Broker,
+  topic: string,
+  stretches: Stretch[],
+): AsyncGenerator<KafkaMessage[]> {
+  const unread = new Map(stretches.filter(({ from, to }) => from < to).map((each) => [each.partition, each]));
+  if (unread.size === 0) return;
+
+  const batches = new PassThrough({ objectMode: true, highWaterMark: 1 });
+  async function eachBatch({ batch }: EachBatchPayload): Promise<void> {
+    const stretch = unread.get(batch.partition);
+    if (!stretch) return;
+    const wanted = batch.messages.filter(({ offset }) => Number(offset) >= stretch.from && Number(offset) < stretch.to);
+    if (wanted.length > 0) await new Promise((taken) => batches.write(wanted, taken));
+    if (Number(batch.lastOffset()) + 1 >= stretch.to) unread.delete(batch.partition);
+    if (unread.size === 0) batches.end();
+  }
+
+  // It commits nothing, so the broker forgets this group.
+  const consumer = broker.kafka.consumer({
+    groupId: broker.nameOf(`reader-${randomUUID()}`),
+    maxWaitTimeInMs: 100,
+    allowAutoTopicCreation: false,
+    retry: { ...RETRY, retries: 8, restartOnFailure: async () => false },
+  });
+  let crash: Error | undefined;
+  consumer.on(consumer.events.CRASH, ({ payload }) => {
+    crash = payload.error;
+    batches.end();
+  });
+  try {
+    await consumer.connect();
+    await consumer.subscribe({ topic });
+    const running = consumer.run({ autoCommit: false, eachBatch });
+    for (const { partition, from } of unread.values()) consumer.seek({ topic, partition, offset: String(from) });
+    await running;
+    yield* batches;
+    if (crash) throw crash;
+  } finally {
+    batches.destroy();
+    await consumer.disconnect();
+  }
+}
