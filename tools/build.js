@@ -1,4 +1,4 @@
-// Builds dist/<app>.js from each app's main.ts, and dist/<name>.worker.js from each worker thread's entry.
+// Builds dist/<app>.js from each app's main.ts, and a file for each worker thread's entry and for the commands.
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { bundle } from './bundle.js';
@@ -10,7 +10,7 @@ for (const app of readdirSync(`${root}apps`)) {
   for (const file of readdirSync(`${root}apps/${app}/src`, { recursive: true })) {
     const path = `apps/${app}/src/${file}`;
     if (file === 'main.ts' && (asked.length === 0 || asked.includes(app))) entryPoints[app] = path;
-    if (file.endsWith('.worker.ts')) entryPoints[basename(file, '.ts')] = path;
+    if (/\.(worker|commands)\.ts$/.test(file)) entryPoints[basename(file, '.ts')] = path;
   }
 }
 

@@ -1,36 +1,28 @@
-import 'reflect-metadata';
-import { runProgram } from '@keely/runtime';
+import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { resetPasswordCommand, resumeAppCommand, suspendAppCommand } from './commands/accounts.command.js';
-import { backupCommand, restoreCommand } from './commands/backup.command.js';
-import { deadLettersCommand } from './commands/dead-letters.command.js';
-import { importCommand } from './commands/import.command.js';
-import { migrateCommand } from './commands/migrate.command.js';
-import { resealCommand, rotateSecretCommand } from './commands/secret.command.js';
-import { sendCommand } from './commands/send.command.js';
-import { modelsCommand } from './commands/models.command.js';
-import { sqlCommand } from './commands/sql.command.js';
-import { startCommand } from './commands/start.command.js';
-import { verifyCommand } from './commands/verify.command.js';
+import { SUMMARIES } from './commands/summaries.js';
 
-const COMMANDS = [
-  startCommand,
-  importCommand,
-  migrateCommand,
-  modelsCommand,
-  resetPasswordCommand,
-  suspendAppCommand,
-  resumeAppCommand,
-  deadLettersCommand,
-  backupCommand,
-  restoreCommand,
-  rotateSecretCommand,
-  resealCommand,
-  verifyCommand,
-  sendCommand,
-  sqlCommand,
-];
+const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as {
+  version: string;
+};
+const program = new Command('keely')
+  .description('A self-hosted home for wearable data.')
+  .version(version, '-V, --version', 'print the version')
+  .helpOption('-h, --help', 'print this, or after a command its own help')
+  .enablePositionalOptions();
 
-const program = new Command('keely').description('A self-hosted home for wearable data.');
-for (const command of COMMANDS) program.addCommand(command);
-runProgram(() => program.parseAsync());
+const [first, second] = process.argv.slice(2);
+const asked = (first === 'help' ? second : first) ?? '';
+
+if (Object.values(SUMMARIES).some((summaries) => Object.hasOwn(summaries, asked))) {
+  // A bundle of its own, named by its address so that it is not folded into this one.
+  const { run } = (await import(
+    new URL('keely.commands.js', import.meta.url).href
+  )) as typeof import('./keely.commands.js');
+  run(program);
+} else {
+  for (const [heading, summaries] of Object.entries(SUMMARIES)) {
+    for (const [name, summary] of Object.entries(summaries)) program.command(name).summary(summary).helpGroup(heading);
+  }
+  program.commandsGroup('Operate:').helpCommand('help [command]', 'print a command’s help').parse();
+}

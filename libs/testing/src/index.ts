@@ -16,6 +16,7 @@ export * from './stacks/start-keely.js';
 export * from './waiting.js';
 export * from './people.js';
 export * from './mock-server.js';
+export * from './restore.js';
 export * from './runs.js';
 export * from './scripted-model.js';
 export * from './visitor.js';
