@@ -5,7 +5,7 @@ import { inBatches, refuseCrowdedDays, type RecordDay } from '../records/record-
 import { fingerprint } from '../records/record.codec.js';
 import { recordDays, recordsOn, type View } from '../records/records.queries.js';
 import { SCORING_THREADS, Threads } from '../threads/threads.service.js';
-import { findDigests, storeDigests } from './digests.queries.js';
+import { findDigests, storeDigests, type CachedDigest } from './digests.queries.js';
 import { inPages } from './pages.js';
 
 const READ_AT_ONCE = 200;
@@ -54,18 +54,24 @@ export class DigestsService {
   }
 
   private async digestAll(batches: string[][], work: Digesting, settings: Settings): Promise<void> {
-    let next = 0;
+    let [begun, stored] = [0, 0];
     const faults: unknown[] = [];
     const takeTurns = async (): Promise<void> => {
-      while (next < batches.length && faults.length === 0) {
-        await this.digest(batches[next++]!, work, settings, next / batches.length).catch((error) => faults.push(error));
+      while (begun < batches.length && faults.length === 0) {
+        const digests = await this.digest(batches[begun++]!, work, settings);
+        await this.database.forPerson(work.personId, async (tx) => {
+          await work.onProgress?.(tx, ++stored / batches.length);
+          await storeDigests(tx, work.personId, digests);
+        });
+        for (const { key, body } of digests) work.known.set(key, body);
       }
     };
-    await Promise.all(Array.from({ length: SCORING_THREADS }, takeTurns));
+    // Each lane is waited for, so that none still writes after the fault has been dealt with.
+    await Promise.all(Array.from({ length: SCORING_THREADS }, () => takeTurns().catch((error) => faults.push(error))));
     if (faults.length > 0) throw faults[0];
   }
 
-  private async digest(dates: string[], work: Digesting, settings: Settings, fraction: number): Promise<void> {
+  private async digest(dates: string[], work: Digesting, settings: Settings): Promise<CachedDigest[]> {
     const { personId } = work;
     const read = datesDirtiedBy(dates);
     // The keys are made again, from the very records that are merged.
@@ -74,11 +80,6 @@ export class DigestsService {
       keys: keysOf(await recordDays(tx, work, read[0], read.at(-1)), settings),
     }));
     const bodies = await this.threads.run('digestDates', { dates, records, settings });
-    const digests = dates.map((date, index) => ({ date, key: keys.get(date) ?? '', body: bodies[index] ?? null }));
-    await this.database.forPerson(personId, async (tx) => {
-      await work.onProgress?.(tx, fraction);
-      await storeDigests(tx, personId, digests);
-    });
-    for (const { key, body } of digests) work.known.set(key, body);
+    return dates.map((date, index) => ({ date, key: keys.get(date) ?? '', body: bodies[index] ?? null }));
   }
 }
