@@ -11,6 +11,7 @@ import {
   startCluster,
 } from '@keely/testing';
 import { Redis } from 'ioredis';
+import pg from 'pg';
 
 const LIMIT = 60;
 let keely;
@@ -120,6 +121,17 @@ test('a scheduled time fires once, though both replicas look at it', async () =>
     async () => (await keely.sql(`SELECT ${job} AND (fence = 0 OR leased_until IS NOT NULL)`)).length === 0,
   );
   expect(await firingsOf(app, trigger)).toHaveLength(1);
+});
+
+test('a replica that freezes while it holds a trigger’s lock does not stop the others for good', async () => {
+  const trigger = await addTrigger(app);
+  const frozen = new pg.Client({ connectionString: keely.replicas['triggers-ingest'][0].env.DATABASE_URL });
+  const ended = new Promise((resolve) => frozen.on('error', resolve));
+  await frozen.connect();
+  await frozen.query(`BEGIN; SET LOCAL ROLE keely_triggers_ingest_system;
+    SELECT FROM triggers.triggers WHERE id = '${trigger.id}' FOR NO KEY UPDATE`);
+  expect((await deliver(at(1, trigger))).status).toBe(202);
+  expect(await ended).toMatchObject({ code: '25P03' });
 });
 
 test('with Redis down, deliveries are accepted under a local limit, and changes still hold', () =>

@@ -38,6 +38,9 @@ export async function ensureRoles(admin: pg.Pool | pg.ClientBase, passwords: Rol
       ({ name, service }) => `CREATE SCHEMA IF NOT EXISTS ${name} AUTHORIZATION ${roleOf(service, 'owner')};`,
     ),
     ...SERVICES.map((service) => `GRANT USAGE ON SCHEMA consent TO ${roleOf(service, 'owner')};`),
+    // A replica that freezes while it holds a trigger's lock would otherwise stop the others' deliveries. It is set
+    // for the login, which PGlite never makes: there this timeout hangs the process.
+    `ALTER ROLE ${roleOf('triggers-ingest', 'caller')} SET idle_in_transaction_session_timeout = '10s';`,
     ...SERVICES.filter((service) => passwords[service]).map(
       (service) => `ALTER ROLE ${roleOf(service, 'caller')} PASSWORD ${pg.escapeLiteral(passwords[service]!)};`,
     ),
