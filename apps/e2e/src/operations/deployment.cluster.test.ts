@@ -7,8 +7,9 @@ const read = (path) => parse(readFileSync(path, 'utf8'), { merge: true });
 
 /** The settings by which the suite's own five processes find each other and their servers. */
 const WIRING = Object.keys(sharedKeely().address.operatorEnv).filter((name) => /_(URL|SECRET|BROKERS)$/.test(name));
-/** The monitoring, proxy, TLS and drain tests each set some of these. */
-const OPTIONS = /^(METRICS_(HOST|PORT)|KEELY_TRUST_PROXY|KAFKA_(TLS|USERNAME|PASSWORD)|DRAIN_SECONDS)$/;
+/** The tests of monitoring, proxies, rotation, TLS and draining each set some of these. */
+const OPTIONS =
+  /^(METRICS_(HOST|PORT)|KEELY_(TRUST_PROXY|PREVIOUS_SECRET)|KAFKA_(TLS|USERNAME|PASSWORD)|DRAIN_SECONDS)$/;
 
 function fromCompose(service) {
   const { command, environment } = read('docker-compose.yml').services[service];

@@ -27,7 +27,7 @@ function openTransport() {
 }
 
 /** A replica of one service. `handled` holds the batches that `handle` let through. */
-async function startReplica(handle = async (_ids) => {}) {
+async function startReplica(handle = async () => {}) {
   const transport = openTransport();
   const server = transport.serverFor('journal');
   const handled = [];
@@ -43,7 +43,7 @@ async function startReplica(handle = async (_ids) => {}) {
 }
 
 /** Events with one key go to one partition. Like the outbox, it tries again while the topics are being made. */
-function publish(transport, ids, keyOf = (_id) => 'one') {
+function publish(transport, ids, keyOf = () => 'one') {
   const events = ids.map((id) => ({
     topic: TOPIC,
     key: keyOf(id),
