@@ -59,7 +59,6 @@ export class Consent {
         label,
         description,
         requires,
-        needs: requires && SCOPES[requires].label,
         ticked: refused?.ticked.includes(scope) ?? start,
         switchedOff: behindSwitch && !requires && !visitor.journal_sharing,
       };

@@ -78,7 +78,9 @@ export class OAuthServer {
       clientId: client.clientId,
       scope: String(params.scope),
       redirectUri: String(params.redirect_uri),
-      finish: (result) => provider.interactionResult(request.raw, response, result).catch(explain),
+      // Only the path: the request's cookies are on whichever host the browser used.
+      finish: async (result) =>
+        new URL(await provider.interactionResult(request.raw, response, result).catch(explain)).pathname,
     };
   }
 
