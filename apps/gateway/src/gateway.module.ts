@@ -1,6 +1,6 @@
 import { OutboundModule } from '@keely/outbound';
 import { provideSettings } from '@keely/runtime';
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { AccessLogController } from './access-log/access-log.controller.js';
 import { AccessLog } from './access-log/access-log.js';
 import { DeletedAppsController } from './access-log/deleted-apps.controller.js';
@@ -17,6 +17,7 @@ import { Connections } from './connections/connections.js';
 import { ConnectController } from './consent/connect.controller.js';
 import { ConsentController } from './consent/consent.controller.js';
 import { Consent } from './consent/consent.js';
+import { ConsoleModule } from './console/console.module.js';
 import { Dispatch } from './dispatch/dispatch.js';
 import { Holders } from './dispatch/holders.js';
 import { Meter } from './dispatch/meter.js';
@@ -31,14 +32,17 @@ import { RegistrationController } from './oauth/registration.controller.js';
 import { AssetsController } from './pages/assets.controller.js';
 import { Cookies } from './pages/cookies.js';
 import { Csrf } from './pages/csrf.js';
-import { HomeController } from './pages/home.controller.js';
+import { Flashes } from './pages/flashes.js';
 import { Sessions } from './pages/sessions.js';
 import { SignInController } from './sign-in/sign-in.controller.js';
 import { SignIn } from './sign-in/sign-in.js';
 import { Purge } from './upkeep/purge.js';
+import { WebModule } from './web/web.module.js';
 
+// Global, so that each page's own module finds what all pages need.
+@Global()
 @Module({
-  imports: [OutboundModule],
+  imports: [ConsoleModule, WebModule, OutboundModule],
   controllers: [
     AccessLogController,
     AccountsController,
@@ -49,7 +53,6 @@ import { Purge } from './upkeep/purge.js';
     ConnectionsController,
     ConsentController,
     DeletedAppsController,
-    HomeController,
     InternalAppsController,
     KeysController,
     McpController,
@@ -67,6 +70,7 @@ import { Purge } from './upkeep/purge.js';
     Cookies,
     Csrf,
     Dispatch,
+    Flashes,
     Guesses,
     Holders,
     Keys,
@@ -79,5 +83,6 @@ import { Purge } from './upkeep/purge.js';
     SignIn,
     SignUp,
   ],
+  exports: [Csrf, Dispatch, Flashes, Origins, Sessions],
 })
 export class GatewayModule {}

@@ -12,6 +12,7 @@ import { GatewaySettings } from './gateway.settings.js';
 import { allowBrowserClients } from './http/cors.js';
 import { OAuthServer } from './oauth/oauth-server.js';
 import { acceptForms } from './pages/form.js';
+import { acceptUploads } from './web/imports/uploads.js';
 
 export { hashPassword } from './accounts/password-hash.js';
 export { normalEmail } from './accounts/person.entity.js';
@@ -35,6 +36,7 @@ export const gateway: ServiceDefinition = {
     // Only pages read cookies, so the API's requests are spared the parsing.
     await fastify.register(cookie, { hook: false });
     acceptForms(fastify);
+    await acceptUploads(fastify);
     app.get(OAuthServer).serve(fastify);
   },
 };

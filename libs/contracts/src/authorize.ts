@@ -39,6 +39,9 @@ export function authorize(who: Identity | null, { roles, all = [], any = [] }: R
       'This person isn’t sharing their journal. They can turn that on in Keely, under Journal › Assistants.',
     );
   }
+  if (who.kind === 'preview' && all.includes('journal:write')) {
+    throw new ApiError(403, 'wrong_credential', 'A preview of an app can only read.');
+  }
   const lacks = (scope: Scope): boolean => !who.scopes.includes(scope);
   const missing = all.find(lacks) ?? (any.every(lacks) ? any[0] : undefined);
   if (missing) throw insufficientScope(missing, who.scopes);

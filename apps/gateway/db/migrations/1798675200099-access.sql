@@ -45,6 +45,7 @@ AS $body$
       AND c.kind NOT IN ('code', 'refresh_token')
       AND (c.expires_at IS NULL OR c.expires_at > now())
       AND a.suspended_at IS NULL
+      AND (c.kind, scope) <> ('preview', 'journal:write')
       AND (c.kind IN ('personal_key', 'session')
         OR (c.kind IN ('access_token', 'scoped_key', 'run', 'preview') AND scope = ANY (g.scopes) AND (p.journal_sharing OR scope NOT IN ('journal', 'journal:write')))));
   END
@@ -267,6 +268,19 @@ AS $body$
 $body$;
 REVOKE ALL ON FUNCTION consent.set_api_key(app uuid, key_hash bytea) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.set_api_key(app uuid, key_hash bytea) TO keely_gateway;
+
+CREATE OR REPLACE FUNCTION consent.mint_console_key(app uuid, key_hash bytea) RETURNS boolean
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    INSERT INTO consent.credentials (hash, kind, app_id, expires_at)
+    SELECT key_hash, 'api_key', a.id, now() + interval '1 minute'
+    FROM consent.apps a WHERE a.id = app AND a.kind = 'developer' AND a.owner_id = consent.own_person() FOR KEY SHARE;
+    RETURN FOUND;
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.mint_console_key(app uuid, key_hash bytea) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.mint_console_key(app uuid, key_hash bytea) TO keely_gateway;
 
 CREATE OR REPLACE FUNCTION consent.trim_grants(app uuid) RETURNS void
 LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp

@@ -3,7 +3,7 @@ import { hashToken, newToken } from '@keely/contracts';
 import type { Tx } from '@keely/database';
 import { Credential } from './credential.entity.js';
 
-const PREFIXES = { personal_key: 'kpk', scoped_key: 'ksk', sync_key: 'ksy', session: 'kse' };
+const PREFIXES = { personal_key: 'kpk', scoped_key: 'ksk', sync_key: 'ksy', session: 'kse', preview: 'kpv' };
 
 type NewCredential = Partial<Omit<Credential, 'id' | 'hash' | 'kind'>> & { kind: keyof typeof PREFIXES };
 

@@ -1,14 +1,19 @@
 import { hashToken } from '@keely/contracts';
 import consent from '../consent/consent.browser.js';
 import signUp from '../sign-in/sign-up.browser.js';
+import copy from '../web/frame/copy.browser.js';
+import upload from '../web/imports/upload.browser.js';
+import { WEB_STYLES } from '../web/styles.js';
 import icon from './assets/icon.svg';
 import styles from './assets/keely.css';
 
 const FILES: Record<string, string> = {
   'consent.js': consent,
+  'copy.js': copy,
   'icon.svg': icon,
-  'keely.css': styles,
+  'keely.css': styles + WEB_STYLES,
   'sign-up.js': signUp,
+  'upload.js': upload,
 };
 
 const TYPES: Record<string, string> = { css: 'text/css', js: 'text/javascript', svg: 'image/svg+xml' };

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Origins } from '../http/origins.js';
 
-type CookieName = 'session' | 'csrf' | 'known' | 'next';
+type CookieName = 'session' | 'csrf' | 'known' | 'next' | 'flash';
 
 /** No script can read these. Over https they never travel in the clear, and no other host can set them. */
 @Injectable()

@@ -11,7 +11,7 @@ export class PageErrorFilter implements ExceptionFilter {
 
   catch(thrown: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    const { method, url, routeOptions } = reply.request;
+    const { method, url, routeOptions, visitor } = reply.request;
     let error = toApiError(thrown);
     if (thrown instanceof SignInNeeded || error?.code === 'invalid_token') {
       const returns = method === 'GET' ? url !== '/' : /^\/(consent|connect)\//.test(url);
@@ -21,7 +21,7 @@ export class PageErrorFilter implements ExceptionFilter {
       this.log.error({ err: thrown, route: routeOptions.url }, 'A page failed');
       error = new ApiError(500, 'internal_error', 'The fault is on our side. The server’s log says where.');
     }
-    const { status, headers, html } = render(errorView(error));
+    const { status, headers, html } = render(errorView(error), { visitor });
     void reply
       .status(status)
       .headers({ ...error.headers, ...headers })

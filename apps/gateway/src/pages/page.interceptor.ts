@@ -3,6 +3,7 @@ import { Reflector } from '@nestjs/core';
 import type { FastifyReply } from 'fastify';
 import { map, type Observable } from 'rxjs';
 import { Csrf } from './csrf.js';
+import { Flashes } from './flashes.js';
 import { render } from './render.js';
 import { Sessions, type Visitor } from './sessions.js';
 import { Redirect, SignInNeeded, View } from './view.js';
@@ -22,6 +23,7 @@ export class PageInterceptor implements NestInterceptor {
     private readonly reflector: Reflector,
     private readonly sessions: Sessions,
     private readonly csrf: Csrf,
+    private readonly flashes: Flashes,
   ) {}
 
   async intercept(context: ExecutionContext, handler: CallHandler): Promise<Observable<unknown>> {
@@ -35,9 +37,13 @@ export class PageInterceptor implements NestInterceptor {
 
     return handler.handle().pipe(
       map((result: unknown) => {
-        if (result instanceof Redirect) return void reply.status(303).header('location', result.to);
+        if (result instanceof Redirect) {
+          if (result.flash) this.flashes.leave(reply, result.to, result.flash);
+          return void reply.status(303).header('location', result.to);
+        }
         if (!(result instanceof View)) return result;
-        const { status, headers, html } = render(result, { visitor, csrf: this.csrf.tokenFor(reply) });
+        const flash = this.flashes.take(reply);
+        const { status, headers, html } = render(result, { visitor, flash, csrf: this.csrf.tokenFor(reply) });
         void reply.status(status).headers(headers);
         return html;
       }),

@@ -1,7 +1,9 @@
 import type { ApiError } from '@keely/contracts';
 import { Eta, type TemplateFunction } from 'eta';
 import { ASSETS } from './assets.js';
+import type { Flash } from './flashes.js';
 import layout from './layout.eta';
+import { NAVIGATION } from './navigation.js';
 import notice from './notice.eta';
 import type { Visitor } from './sessions.js';
 import { View } from './view.js';
@@ -23,8 +25,8 @@ export interface Rendered {
   html: string;
 }
 
-export function render({ template, options }: View, context: { csrf?: string; visitor?: Visitor } = {}): Rendered {
-  const { data, status = 200, formsLeaveSite } = options;
+export function render({ template, options }: View, context: { csrf?: string; visitor?: Visitor; flash?: Flash } = {}): Rendered {
+  const { data, status = 200, formsLeaveSite, live } = options;
   const asset = (name: string): string => ASSETS.get(name)!.url;
   const body = fill(template, { ...context, asset, ...data });
   return {
@@ -36,8 +38,9 @@ export function render({ template, options }: View, context: { csrf?: string; vi
       'x-content-type-options': 'nosniff',
       'referrer-policy': 'same-origin',
       'cache-control': 'no-store',
+      ...(live && { refresh: '2' }),
     },
-    html: fill(layout, { layout: 'site', scripts: [], ...options, ...context, asset, body }),
+    html: fill(layout, { layout: 'site', scripts: [], ...options, ...context, asset, body, NAVIGATION }),
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Flash } from './flashes.js';
+
 /** What a page's handler returns. */
 export class View {
   constructor(
@@ -13,13 +15,20 @@ export class View {
       scripts?: string[];
       /** Browsers apply `form-action` to every redirect after a POST, and an app's callback may redirect anywhere. */
       formsLeaveSite?: boolean;
+      /** The address of the navigation's link that this page lies under. */
+      section?: string;
+      /** Has the browser load the page again shortly, while something on it is still going on. */
+      live?: boolean;
     },
   ) {}
 }
 
 /** A 303, which is what should follow a form that worked. */
 export class Redirect {
-  constructor(readonly to: string) {}
+  constructor(
+    readonly to: string,
+    readonly flash?: Flash,
+  ) {}
 }
 
 /** Thrown to send a visitor who is not signed in to do so. */

@@ -53,6 +53,7 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     returns: 'uuid',
     callers: roles(['health-data', 'journal'], 'caller'),
     body: `RETURN (SELECT c.person_id ${LIVE_CREDENTIAL}
+      AND (c.kind, scope) <> ('preview', 'journal:write')
       AND (c.kind IN (${OWN})
         OR (c.kind IN (${CONNECTED}) AND scope = ANY (g.scopes) AND (p.journal_sharing OR scope NOT IN (${SWITCHED})))));`,
   },

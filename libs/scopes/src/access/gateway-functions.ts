@@ -34,6 +34,18 @@ export const GATEWAY_FUNCTIONS: DefinerFunction[] = [
     RETURN true;`,
   },
   {
+    // A further API key, good for a minute, with which the console acts as an app that the caller owns.
+    name: 'mint_console_key',
+    args: 'app uuid, key_hash bytea',
+    returns: 'boolean',
+    writes: true,
+    callers,
+    body: `INSERT INTO consent.credentials (hash, kind, app_id, expires_at)
+    SELECT key_hash, 'api_key', a.id, now() + interval '1 minute'
+    FROM consent.apps a WHERE a.id = app AND a.kind = 'developer' AND a.owner_id = consent.own_person() FOR KEY SHARE;
+    RETURN FOUND;`,
+  },
+  {
     // Takes the scopes that the caller's app no longer registers out of its grants. It can only narrow.
     name: 'trim_grants',
     args: 'app uuid',

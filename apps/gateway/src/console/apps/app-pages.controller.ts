@@ -1,0 +1,112 @@
+import { found } from '@keely/contracts';
+import { Body, Get, Param, Post, Query } from '@nestjs/common';
+import type { AppView, CreatedApp } from '../../apps/app.dto.js';
+import { field, fields, type Form } from '../../pages/form.js';
+import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
+import { Redirect, type View } from '../../pages/view.js';
+import { withQuery } from '../../web/frame/api.js';
+import { Apis } from '../../web/frame/apis.js';
+import { submit, type Outcome, type Refused } from '../../web/frame/forms.js';
+import { screen } from '../../web/frame/screen.js';
+import { AppId, appPath, appTab, below } from '../places.js';
+import formPage from './app-form.eta';
+import listPage from './apps.eta';
+import keysPage from './keys.eta';
+import peoplePage from './people.eta';
+
+/** `name` is the API's field, and `route` replaces it. */
+const SECRETS = [
+  { name: 'api_key', route: 'rotate-api-key', label: 'API key', use: 'For agents, triggers and runs. It reads no health data.' },
+  { name: 'client_secret', route: 'rotate-secret', label: 'Client secret', use: 'For the OAuth token endpoint.' },
+  { name: 'notify_secret', route: 'rotate-notify-secret', label: 'Notify secret', use: 'Signs what your agents post to your notify URL.' },
+] as const;
+
+const appIn = (form: Form): object => ({
+  name: field(form, 'name'),
+  redirect_uris: field(form, 'redirect_uris').split(/\s+/).filter(Boolean),
+  scopes: fields(form, 'scope'),
+  notify_url: field(form, 'notify_url').trim() || null,
+});
+
+function formView(app?: AppView, refused?: Refused): View {
+  const place = app ? appTab(app, 'Settings') : below('Register an app');
+  return screen(formPage, { ...place, refused, scripts: ['consent.js'], data: { app } });
+}
+
+@PageController('console')
+@SignedIn()
+export class AppPagesController {
+  constructor(private readonly apis: Apis) {}
+
+  @Get()
+  async list(@Visitor() visitor: Visitor): Promise<View> {
+    const apps = await this.apis.person(visitor).all<AppView>('/v1/apps');
+    return screen(listPage, {
+      title: 'Developer console',
+      section: '/console',
+      lead: 'Apps that you build on Keely. Each reads only what a person allows it.',
+      action: apps.length > 0 ? ['Register an app', '/console/new'] : undefined,
+      data: { apps },
+    });
+  }
+
+  @Get('new')
+  form(): View {
+    return formView();
+  }
+
+  @Post('new')
+  create(@Visitor() visitor: Visitor, @Body() form: Form): Outcome {
+    const act = async (): Promise<Redirect> => {
+      const app = await this.apis.person(visitor).post<CreatedApp>('/v1/apps', appIn(form));
+      const secrets = Object.fromEntries(SECRETS.map(({ name, label }) => [label, app[name]]));
+      return new Redirect(`${appPath(app.client_id)}/keys`, { text: 'Your app is registered', secrets });
+    };
+    return submit(form, act, (refused) => formView(undefined, refused));
+  }
+
+  @Get('apps/:app/people')
+  async people(@Visitor() visitor: Visitor, @AppId() id: string, @Query() query: Form): Promise<View> {
+    const { app, api } = await this.apis.app(visitor, id);
+    const { data, next } = await api.page('/v1/connections', { cursor: field(query, 'cursor') });
+    const older = next && withQuery(`${appPath(id)}/people`, { cursor: next });
+    return screen(peoplePage, { ...appTab(app, 'People'), data: { app, people: data, older } });
+  }
+
+  @Get('apps/:app/keys')
+  async keys(@Visitor() visitor: Visitor, @AppId() id: string): Promise<View> {
+    const app = await this.read(visitor, id);
+    return screen(keysPage, { ...appTab(app, 'Keys'), data: { app, secrets: SECRETS } });
+  }
+
+  @Post('apps/:app/keys/:name')
+  async rotate(@Visitor() visitor: Visitor, @AppId() id: string, @Param('name') wanted: string): Promise<Redirect> {
+    const { name, route, label } = found(SECRETS.find((secret) => secret.name === wanted), 'key');
+    const fresh = await this.apis.person(visitor).post<CreatedApp>(`/v1/apps/${id}/${route}`);
+    return new Redirect(`${appPath(id)}/keys`, { text: `${label} replaced`, secrets: { [label]: fresh[name] } });
+  }
+
+  @Get('apps/:app/settings')
+  async settings(@Visitor() visitor: Visitor, @AppId() id: string): Promise<View> {
+    return formView(await this.read(visitor, id));
+  }
+
+  @Post('apps/:app/settings')
+  change(@Visitor() visitor: Visitor, @AppId() id: string, @Body() form: Form): Outcome {
+    const act = async (): Promise<Redirect> => {
+      await this.apis.person(visitor).patch(`/v1/apps/${id}`, appIn(form));
+      return new Redirect(`${appPath(id)}/settings`, { text: 'The app is saved.' });
+    };
+    return submit(form, act, async (refused) => formView(await this.read(visitor, id), refused));
+  }
+
+  @Post('apps/:app/delete')
+  async delete(@Visitor() visitor: Visitor, @AppId() id: string): Promise<Redirect> {
+    await this.apis.person(visitor).delete(`/v1/apps/${id}`);
+    return new Redirect('/console', { text: 'The app is deleted.' });
+  }
+
+  private read(visitor: Visitor, id: string): Promise<AppView> {
+    return this.apis.person(visitor).get(`/v1/apps/${id}`);
+  }
+}

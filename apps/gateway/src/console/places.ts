@@ -1,0 +1,32 @@
+import { IdParam } from '@keely/runtime';
+import type { AppView } from '../apps/app.dto.js';
+import type { Link, Screen } from '../web/frame/screen.js';
+
+export const APP_ROUTE = 'console/apps/:app';
+
+export const AppId = (): ParameterDecorator => IdParam('app', 'app');
+
+export const appPath = (appId: string): string => `/console/apps/${appId}`;
+
+const section = '/console';
+const ROOT: Link = ['Console', section];
+
+/** One of an app's own pages. */
+export function appTab({ client_id, name }: AppView, current: string): Screen {
+  const home = appPath(client_id);
+  const links: Link[] = [
+    ['Agents', home],
+    ['People', `${home}/people`],
+    ['Keys', `${home}/keys`],
+    ['Settings', `${home}/settings`],
+  ];
+  return { title: `${current} · ${name}`, heading: name, section, crumbs: [ROOT], tabs: { links, current } };
+}
+
+/** A page below the console, and perhaps below an app and one of its agents. */
+export function below(title: string, app?: AppView, agent?: { id: string; name: string }): Screen {
+  const crumbs = [ROOT];
+  if (app) crumbs.push([app.name, appPath(app.client_id)]);
+  if (app && agent) crumbs.push([agent.name, `${appPath(app.client_id)}/agents/${agent.id}`]);
+  return { title, section, crumbs };
+}

@@ -1,0 +1,49 @@
+import type { AppView } from '../../apps/app.dto.js';
+import { field, type Form } from '../../pages/form.js';
+import type { View } from '../../pages/view.js';
+import { withQuery, type Api } from '../../web/frame/api.js';
+import type { Refused } from '../../web/frame/forms.js';
+import { screen } from '../../web/frame/screen.js';
+import type { Agent, Run, Trigger } from '../answers.js';
+import { appPath, below } from '../places.js';
+import deliveries from './deliveries.eta';
+import triggerPage from './trigger.eta';
+import webhook from './webhook.eta';
+
+const ROWS = 15;
+const TITLES = { webhook: 'Webhook', event: 'Event trigger', schedule: 'Schedule' };
+
+/** A trigger with its ledger and refusals. One search covers both, since a sender may not know which it got. */
+export async function triggerView(api: Api, app: AppView, id: string, query: Form, refused?: Refused): Promise<View> {
+  const trigger = await api.get<Trigger>(`/v1/triggers/${id}`);
+  const deliveryId = field(query, 'delivery').trim();
+  const list = <Row>(name: string): Promise<{ data: Row[]; next: string | null }> =>
+    api.page(`/v1/triggers/${id}/${name}`, { deliveryId, cursor: field(query, name), limit: ROWS });
+  const [agent, firings, refusals] = await Promise.all([
+    api.get<Agent>(`/v1/agents/${trigger.agentId}`),
+    list<{ runId: string }>('firings'),
+    trigger.kind === 'webhook' ? list('refusals') : undefined,
+  ]);
+  // The ledger outlives its runs, so a row may have no status to show.
+  const runs = await Promise.all(firings.data.map(({ runId }) => api.get<Run>(`/v1/runs/${runId}`).catch(() => null)));
+
+  const home = appPath(app.client_id);
+  const here = `${home}/triggers/${id}`;
+  const older = (name: string, cursor?: string | null): unknown =>
+    cursor && withQuery(here, { delivery: deliveryId, [name]: cursor });
+  return screen(triggerPage, {
+    ...below(TITLES[trigger.kind], app, agent),
+    refused,
+    parts: { deliveries, webhook },
+    data: {
+      home,
+      here,
+      trigger,
+      deliveryId,
+      firings: firings.data.map((firing, index) => ({ ...firing, status: runs[index]?.status ?? 'accepted' })),
+      refusals: refusals?.data,
+      olderFirings: older('firings', firings.next),
+      olderRefusals: older('refusals', refusals?.next),
+    },
+  });
+}

@@ -1,0 +1,41 @@
+import { percent, share, tickText, type Axis } from './axis.js';
+
+/** One row along a horizontal axis: bars, and over them perhaps an outlined range, a line or a dot. */
+export interface Gauge {
+  axis: Axis;
+  /** What it shows, for someone who cannot see it. */
+  description: string;
+  /** What the axis counts. Without it the gauge has no axis, and shares that of the one below. */
+  unit?: string;
+  tick?: (value: number) => string;
+  bars: { from: number; to: number; tone: string }[];
+  range?: { from: number; to: number; label: string };
+  line?: { at: number; label?: string };
+  dot?: { at: number; tone: string };
+  thin?: boolean;
+}
+
+/** What `gauge.eta` draws. Places are percentages, so the text keeps its size on any screen. */
+export function drawGauge({ axis, tick = tickText, bars, range, line, dot, thin, ...words }: Gauge): object {
+  const x = (value: number): string => percent(share(axis, value));
+  const box = ({ from, to }: { from: number; to: number }): object => ({
+    x: x(Math.min(from, to)),
+    width: percent(Math.abs(share(axis, to) - share(axis, from))),
+  });
+  const text = (at: number, label: string): object => {
+    const place = share(axis, at);
+    return { x: x(at), label, anchor: place < 0.08 ? 'start' : place > 0.92 ? 'end' : 'middle' };
+  };
+  const caption = range ? text((range.from + range.to) / 2, range.label) : line?.label && text(line.at, line.label);
+  return {
+    ...words,
+    caption,
+    top: caption ? 24 : 4,
+    thickness: thin ? 10 : 22,
+    ticks: axis.ticks.map((value) => text(value, tick(value))),
+    bars: bars.map((bar) => ({ ...box(bar), tone: bar.tone })),
+    range: range && box(range),
+    line: line && x(line.at),
+    dot: dot && { x: x(dot.at), tone: dot.tone },
+  };
+}

@@ -1,0 +1,106 @@
+import type { DayFigures, Night } from '@keely/history';
+import { axisOver } from '../charts/axis.js';
+import { drawGauge } from '../charts/gauge.js';
+import type { Show } from '../frame/show.js';
+import { measuresFor, pointsOf, recoveryLevel, type Day } from '../trends/measures.js';
+
+const VITALS = ['hrv', 'resting_hr', 'breathing_rate', 'skin_temp'] as const;
+const STAGES = { deep: 'Deep', rem: 'REM', light: 'Light' } as const;
+
+export function recoveryCard({ recovery }: Night, show: Show): object | null {
+  if (!recovery) return null;
+  const measures = measuresFor(show);
+  const drivers = [...recovery.drivers].sort((a, b) => Math.abs(b.points) - Math.abs(a.points));
+  const reach = Math.max(10, ...drivers.map(({ points }) => Math.abs(points)));
+  const [main] = drivers;
+  return {
+    ...recovery,
+    level: recoveryLevel(recovery.score),
+    verdict:
+      main && Math.abs(main.points) >= 3
+        ? `${measures[main.name].label} ${main.points > 0 ? 'lifted it' : 'held it back'} the most.`
+        : 'Everything was close to your normal.',
+    drivers: drivers.map(({ name, points }) => ({
+      label: measures[name].label,
+      points,
+      gauge: drawGauge({
+        axis: axisOver([-reach, reach]),
+        thin: true,
+        description: `${show.signed(points)} points`,
+        bars: [{ from: 0, to: points, tone: points < 0 ? 'low' : 'high' }],
+        line: { at: 0 },
+      }),
+    })),
+  };
+}
+
+export function sleepCard({ sleep }: Night, show: Show): object | null {
+  const { asleep_min: asleep, need_min: need } = sleep;
+  if (asleep === null) return null;
+  const stages: { tone: string; label: string; minutes: number }[] = Object.entries(STAGES).flatMap(([tone, label]) => {
+    const minutes = sleep[`${tone as keyof typeof STAGES}_min`];
+    return minutes === null ? [] : { tone, label, minutes };
+  });
+  const unstaged = asleep - stages.reduce((sum, { minutes }) => sum + minutes, 0);
+  // Stages are rounded one by one, so a minute or two may be left over.
+  if (unstaged > 2) stages.push({ tone: 'neutral', label: 'Stage unknown', minutes: unstaged });
+
+  let hours = 0;
+  const gauge = drawGauge({
+    axis: axisOver([0, Math.max(asleep, need ?? 0) / 60], 5),
+    unit: 'Hours asleep',
+    description: `${show.minutes(asleep)} asleep${need === null ? '' : `, against a need of ${show.minutes(need)}`}`,
+    bars: stages.map(({ tone, minutes }) => ({ tone, from: hours, to: (hours += minutes / 60) })),
+    line: need === null ? undefined : { at: need / 60, label: `Need ${show.minutes(need)}` },
+  });
+  return { stages, gauge, short: need === null ? null : need - asleep };
+}
+
+/** Each of the night's vital signs, against the range that was normal before it. */
+export function vitalsOn(date: string, days: Day[], show: Show): object[] {
+  const measures = measuresFor(show);
+  return VITALS.flatMap((name) => {
+    const { label, text } = measures[name];
+    const { value, range } = pointsOf(measures[name], days, [date])[0]!;
+    if (value === null) return [];
+    if (!range) return { label, value: text(value), standing: 'Learning your normal' };
+    // Judged as it is shown, so that 52 is never "below" a range that starts at 52.
+    const within = (value >= range.low && value <= range.high) || [range.low, range.high].map(text).includes(text(value));
+    const standing = within ? 'Normal' : value < range.low ? 'Below normal' : 'Above normal';
+    const margin = range.high - range.low;
+    const gauge = drawGauge({
+      axis: { min: Math.min(value, range.low - margin), max: Math.max(value, range.high + margin), ticks: [] },
+      thin: true,
+      description: standing,
+      bars: [{ from: range.low, to: range.high, tone: 'heart faint' }],
+      dot: { at: value, tone: within ? 'heart' : 'moderate' },
+    });
+    return { label, value: text(value), standing, gauge, range: `${text(range.low)} to ${text(range.high)}` };
+  });
+}
+
+export function loadCard({ load, load_target: target }: DayFigures, show: Show): object | null {
+  if (load === null && !target) return null;
+  const label = target && `Target ${target.low} to ${target.high}`;
+  const gauge = drawGauge({
+    axis: axisOver([0, Math.max(20, load ?? 0, (target?.high ?? 0) * 1.15)]),
+    unit: 'Load points',
+    description: [load === null ? 'No Load measured' : `Load ${show.number(load)}`, label ?? 'No target yet'].join('. '),
+    bars: load === null ? [] : [{ from: 0, to: load, tone: 'load' }],
+    range: target ? { from: target.low, to: target.high, label: label! } : undefined,
+  });
+  if (load === null || !target) return { gauge, standing: target ? 'not measured' : 'your target is being learnt' };
+  return { gauge, standing: `${load < target.low ? 'below' : load > target.high ? 'above' : 'within'} your target` };
+}
+
+export function stressGauge({ stress }: DayFigures, show: Show): object | null {
+  if (!stress || stress.day === null) return null;
+  const hourOf = (instant: string): number => Number(instant.slice(11, 13)) + Number(instant.slice(14, 16)) / 60;
+  return drawGauge({
+    axis: { min: 0, max: 24, ticks: [0, 6, 12, 18, 24] },
+    unit: 'Stressful moments, by time of day',
+    tick: (hour) => `${String(hour).padStart(2, '0')}:00`,
+    description: show.count(stress.moments.length, 'stressful moment'),
+    bars: stress.moments.map(({ start, end }) => ({ from: hourOf(start), to: hourOf(end) || 24, tone: 'stress' })),
+  });
+}

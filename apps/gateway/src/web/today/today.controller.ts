@@ -1,0 +1,81 @@
+import { isOutage } from '@keely/contracts';
+import { addDays } from '@keely/history';
+import { Get, Query } from '@nestjs/common';
+import type { Form } from '../../pages/form.js';
+import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
+import type { View } from '../../pages/view.js';
+import type { Api } from '../frame/api.js';
+import { Apis } from '../frame/apis.js';
+import { dateIn } from '../frame/forms.js';
+import { screen } from '../frame/screen.js';
+import { Show } from '../frame/show.js';
+import { uploadScreen } from '../imports/upload-screen.js';
+import { datesUpTo, LEARNING_DAYS, recoveryLevel, type Day } from '../trends/measures.js';
+import { loadCard, recoveryCard, sleepCard, stressGauge, vitalsOn } from './cards.js';
+import daytime from './daytime.eta';
+import morning from './morning.eta';
+import todayPage from './today.eta';
+
+const WEEK = 7;
+const DAYS_AHEAD = 3;
+
+/** Null while the journal is down, which should not take the morning's figures with it. */
+async function journalOn(api: Api, date: string): Promise<object | null> {
+  const list = (kind: string): Promise<{ data: object[] }> => api.page(`/v1/journal/${kind}`, { from: date, to: date });
+  try {
+    const [entries, tags] = await Promise.all([list('entries'), list('tags')]);
+    return { entries: entries.data, tags: tags.data };
+  } catch (error) {
+    if (isOutage(error)) return null;
+    throw error;
+  }
+}
+
+@PageController()
+@SignedIn()
+export class TodayController {
+  constructor(private readonly apis: Apis) {}
+
+  /** The date asked for, or else the latest that has any data. */
+  @Get()
+  async day(@Visitor() visitor: Visitor, @Query() query: Form): Promise<View> {
+    const [api, show] = [this.apis.person(visitor), new Show(visitor)];
+    const asked = dateIn(query, 'date');
+    const ahead = asked && addDays(asked, DAYS_AHEAD);
+    const { data: days } = await api.page<Day>('/v1/days', { to: ahead, limit: LEARNING_DAYS + WEEK });
+    const date = asked ?? days[0]?.date;
+    if (!date) return uploadScreen({ title: 'Welcome to Keely', section: '/' });
+
+    const dayOn = (wanted: string): Day | undefined => days.find((day) => day.date === wanted);
+    const { nights: night = null, days: figures = null, workouts = [] } = dayOn(date) ?? {};
+    const last = date > show.today ? date : show.today;
+    const week = datesUpTo(ahead ? (ahead < last ? ahead : last) : date, WEEK).map((each) => {
+      const score = dayOn(each)?.nights?.recovery?.score;
+      return { date: each, score, level: score === undefined ? 'none' : recoveryLevel(score) };
+    });
+    const title = { [show.today]: 'Today', [addDays(show.today, -1)]: 'Yesterday' }[date] ?? show.date(date);
+    return screen(todayPage, {
+      title,
+      heading: null,
+      section: '/',
+      parts: { morning, daytime },
+      data: {
+        title,
+        date,
+        week,
+        behind: !asked && date < show.today,
+        before: addDays(date, -1),
+        after: date < show.today && addDays(date, 1),
+        night,
+        figures,
+        workouts,
+        recovery: night && recoveryCard(night, show),
+        sleep: night && sleepCard(night, show),
+        vitals: vitalsOn(date, days, show),
+        load: figures && loadCard(figures, show),
+        stress: figures && stressGauge(figures, show),
+        journal: await journalOn(api, date),
+      },
+    });
+  }
+}
