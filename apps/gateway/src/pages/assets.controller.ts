@@ -4,10 +4,13 @@ import { Controller, Get, NotFoundException, Param, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ASSETS } from './assets.js';
 import { noticeView, render } from './render.js';
+import { Sessions } from './sessions.js';
 
 @Controller()
 @Open()
 export class AssetsController {
+  constructor(private readonly sessions: Sessions) {}
+
   @Get('assets/:name')
   asset(@Param('name') name: string, @Res() reply: FastifyReply): void {
     const { text, type, url } = found(ASSETS.get(name), 'file');
@@ -17,10 +20,11 @@ export class AssetsController {
 
   /** Whatever no other route takes: a page for a browser, and the API's error for anything else. */
   @Get('*')
-  missing(@Res() reply: FastifyReply): void {
+  async missing(@Res() reply: FastifyReply): Promise<void> {
     if (!reply.request.headers.accept?.includes('text/html')) throw new NotFoundException();
     const { headers, html } = render(
       noticeView('There is nothing here', 'Check the address, or start again from the home page.'),
+      { visitor: await this.sessions.visitorOf(reply.request) },
     );
     void reply.status(404).headers(headers).send(html);
   }

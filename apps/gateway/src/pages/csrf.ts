@@ -26,9 +26,9 @@ export class Csrf {
     return this.sign(browser);
   }
 
-  /** The token is the field `csrf`. An upload, whose body is read later, has it in the query. */
+  /** The token is the field `csrf`. */
   check(request: FastifyRequest): void {
-    const given = field(request.body as Form, 'csrf') || field(request.query as Form, 'csrf');
+    const given = field(request.body as Form, 'csrf');
     const browser = this.browserOf(request);
     // Another port on the same host shares our cookies, so "same-site" is not enough.
     const foreign = ['cross-site', 'same-site'].includes(String(request.headers['sec-fetch-site']));

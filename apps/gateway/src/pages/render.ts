@@ -25,7 +25,10 @@ export interface Rendered {
   html: string;
 }
 
-export function render({ template, options }: View, context: { csrf?: string; visitor?: Visitor; flash?: Flash } = {}): Rendered {
+export function render(
+  { template, options }: View,
+  context: { csrf?: string; visitor?: Visitor; flash?: Flash } = {},
+): Rendered {
   const { data, status = 200, formsLeaveSite, live } = options;
   const asset = (name: string): string => ASSETS.get(name)!.url;
   const body = fill(template, { ...context, asset, ...data });

@@ -9,6 +9,7 @@ import { StartError } from '@keely/runtime';
 import type { Scope } from '@keely/scopes';
 import { DateTime } from 'luxon';
 import type { Embedded } from '../embedded/start-embedded.js';
+import { bandPost, type DemoDay } from './demo-band.js';
 
 /** What someone needs to try the demo. */
 export interface Demo {
@@ -24,6 +25,7 @@ export interface Demo {
 }
 
 const DAYS = 400;
+const BAND_DAYS = 35;
 const SCOPES: Scope[] = ['nights', 'days', 'workouts', 'journal', 'journal:write'];
 const STEPS = [
   { id: 'day', tool: 'get_day', input: { date: '{{ payload.date }}' } },
@@ -94,6 +96,8 @@ export async function makeDemo(embedded: Embedded): Promise<Demo> {
   const person = clientOf(embedded, key);
   await person('PATCH /v1/account', { journal_sharing: true, birth_year: 1990, sleep_goal_min: 465 });
   await importHistory(person, date, now.zoneName);
+  const recent = await person<{ data: DemoDay[] }>(`GET /v1/days?limit=${BAND_DAYS}`);
+  await person('POST /v1/sync', bandPost(recent.data, now.toMillis()));
   const scoped = await person<{ key: string }>('POST /v1/account/keys', {
     name: 'Demo script',
     scopes: ['nights', 'days'],

@@ -75,7 +75,12 @@ export class AgentPagesController {
   }
 
   @Get('agents/:id')
-  async agent(@Visitor() visitor: Visitor, @AppId() appId: string, @AgentId() id: string, @Query() query: Form): Promise<View> {
+  async agent(
+    @Visitor() visitor: Visitor,
+    @AppId() appId: string,
+    @AgentId() id: string,
+    @Query() query: Form,
+  ): Promise<View> {
     const { app, api } = await this.apis.app(visitor, appId);
     return agentView(api, app, id, query);
   }
@@ -87,11 +92,18 @@ export class AgentPagesController {
   }
 
   @Post('agents/:id')
-  async change(@Visitor() visitor: Visitor, @AppId() appId: string, @AgentId() id: string, @Body() form: Form): Outcome {
+  async change(
+    @Visitor() visitor: Visitor,
+    @AppId() appId: string,
+    @AgentId() id: string,
+    @Body() form: Form,
+  ): Outcome {
     const { app, api } = await this.apis.app(visitor, appId);
     const act = async (): Promise<Redirect> => {
       await api.patch(`/v1/agents/${id}`, agentIn(form));
-      return new Redirect(`${appPath(appId)}/agents/${id}`, { text: 'The agent is saved. New runs use it from now on.' });
+      return new Redirect(`${appPath(appId)}/agents/${id}`, {
+        text: 'The agent is saved. New runs use it from now on.',
+      });
     };
     return submit(form, act, async (refused) => agentForm(api, app, await api.get<Agent>(`/v1/agents/${id}`), refused));
   }

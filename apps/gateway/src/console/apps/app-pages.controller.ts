@@ -16,9 +16,19 @@ import peoplePage from './people.eta';
 
 /** `name` is the API's field, and `route` replaces it. */
 const SECRETS = [
-  { name: 'api_key', route: 'rotate-api-key', label: 'API key', use: 'For agents, triggers and runs. It reads no health data.' },
+  {
+    name: 'api_key',
+    route: 'rotate-api-key',
+    label: 'API key',
+    use: 'For agents, triggers and runs. It reads no health data.',
+  },
   { name: 'client_secret', route: 'rotate-secret', label: 'Client secret', use: 'For the OAuth token endpoint.' },
-  { name: 'notify_secret', route: 'rotate-notify-secret', label: 'Notify secret', use: 'Signs what your agents post to your notify URL.' },
+  {
+    name: 'notify_secret',
+    route: 'rotate-notify-secret',
+    label: 'Notify secret',
+    use: 'Signs what your agents post to your notify URL.',
+  },
 ] as const;
 
 const appIn = (form: Form): object => ({
@@ -81,7 +91,10 @@ export class AppPagesController {
 
   @Post('apps/:app/keys/:name')
   async rotate(@Visitor() visitor: Visitor, @AppId() id: string, @Param('name') wanted: string): Promise<Redirect> {
-    const { name, route, label } = found(SECRETS.find((secret) => secret.name === wanted), 'key');
+    const { name, route, label } = found(
+      SECRETS.find((secret) => secret.name === wanted),
+      'key',
+    );
     const fresh = await this.apis.person(visitor).post<CreatedApp>(`/v1/apps/${id}/${route}`);
     return new Redirect(`${appPath(id)}/keys`, { text: `${label} replaced`, secrets: { [label]: fresh[name] } });
   }

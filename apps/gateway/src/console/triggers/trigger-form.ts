@@ -21,7 +21,13 @@ export function triggerIn(form: Form): object {
   return Object.fromEntries(names.map((name) => [name, field(form, name).trim() || undefined]));
 }
 
-export async function triggerForm(api: Api, app: AppView, agentId: string, form: Form, refused?: Refused): Promise<View> {
+export async function triggerForm(
+  api: Api,
+  app: AppView,
+  agentId: string,
+  form: Form,
+  refused?: Refused,
+): Promise<View> {
   const [agent, people] = await Promise.all([api.get<Agent>(`/v1/agents/${agentId}`), peopleOptions(api)]);
   const kind = KINDS.has(field(form, 'kind')) ? field(form, 'kind') : 'webhook';
   const here = `${appPath(app.client_id)}/agents/${agentId}/triggers/new`;

@@ -15,7 +15,8 @@ import { triggerView } from './trigger-view.js';
 const AgentId = (): ParameterDecorator => IdParam('agent');
 const TriggerId = (): ParameterDecorator => IdParam('trigger');
 
-const showing = (text: string, secret?: string): Flash => (secret ? { text, secrets: { 'Signing secret': secret } } : { text });
+const showing = (text: string, secret?: string): Flash =>
+  secret ? { text, secrets: { 'Signing secret': secret } } : { text };
 
 @PageController(APP_ROUTE)
 @SignedIn()
@@ -23,13 +24,23 @@ export class TriggerPagesController {
   constructor(private readonly apis: Apis) {}
 
   @Get('agents/:id/triggers/new')
-  async form(@Visitor() visitor: Visitor, @AppId() appId: string, @AgentId() id: string, @Query() query: Form): Promise<View> {
+  async form(
+    @Visitor() visitor: Visitor,
+    @AppId() appId: string,
+    @AgentId() id: string,
+    @Query() query: Form,
+  ): Promise<View> {
     const { app, api } = await this.apis.app(visitor, appId);
     return triggerForm(api, app, id, query);
   }
 
   @Post('agents/:id/triggers/new')
-  async create(@Visitor() visitor: Visitor, @AppId() appId: string, @AgentId() id: string, @Body() form: Form): Outcome {
+  async create(
+    @Visitor() visitor: Visitor,
+    @AppId() appId: string,
+    @AgentId() id: string,
+    @Body() form: Form,
+  ): Outcome {
     const { app, api } = await this.apis.app(visitor, appId);
     const act = async (): Promise<Redirect> => {
       const trigger = await api.post<Trigger>(`/v1/agents/${id}/triggers`, triggerIn(form));
@@ -39,7 +50,12 @@ export class TriggerPagesController {
   }
 
   @Get('triggers/:id')
-  async trigger(@Visitor() visitor: Visitor, @AppId() appId: string, @TriggerId() id: string, @Query() query: Form): Promise<View> {
+  async trigger(
+    @Visitor() visitor: Visitor,
+    @AppId() appId: string,
+    @TriggerId() id: string,
+    @Query() query: Form,
+  ): Promise<View> {
     const { app, api } = await this.apis.app(visitor, appId);
     return triggerView(api, app, id, query);
   }
@@ -48,7 +64,10 @@ export class TriggerPagesController {
   change(@Visitor() visitor: Visitor, @AppId() appId: string, @TriggerId() id: string, @Body() form: Form): Outcome {
     const given = ['enabled', 'acceptV1'].filter((name) => field(form, name));
     return this.act(visitor, appId, id, form, async (api) => {
-      await api.patch(`/v1/triggers/${id}`, Object.fromEntries(given.map((name) => [name, field(form, name) === 'on'])));
+      await api.patch(
+        `/v1/triggers/${id}`,
+        Object.fromEntries(given.map((name) => [name, field(form, name) === 'on'])),
+      );
       return { text: 'Saved. It holds from the next request.' };
     });
   }
@@ -62,7 +81,9 @@ export class TriggerPagesController {
     };
     return this.act(visitor, appId, id, form, async (api) => {
       const { duplicate } = await api.post<{ duplicate: boolean }>(`/v1/triggers/${id}/test`, delivery);
-      return { text: duplicate ? 'Accepted as a duplicate, so no new run started.' : 'Accepted, and a run has started.' };
+      return {
+        text: duplicate ? 'Accepted as a duplicate, so no new run started.' : 'Accepted, and a run has started.',
+      };
     });
   }
 
@@ -92,7 +113,13 @@ export class TriggerPagesController {
   }
 
   /** Does something to a trigger, and comes back to its page with the result or the refusal. */
-  private async act(visitor: Visitor, appId: string, id: string, form: Form, work: (api: Api) => Promise<Flash>): Outcome {
+  private async act(
+    visitor: Visitor,
+    appId: string,
+    id: string,
+    form: Form,
+    work: (api: Api) => Promise<Flash>,
+  ): Outcome {
     const { app, api } = await this.apis.app(visitor, appId);
     const act = async (): Promise<Redirect> => new Redirect(`${appPath(appId)}/triggers/${id}`, await work(api));
     return submit(form, act, (refused) => triggerView(api, app, id, {}, refused));

@@ -12,12 +12,15 @@ export function axisOver(values: number[], steps = 4): Axis {
   const step = magnitude * [1, 2, 5, 10].find((factor) => factor * magnitude >= rough * 0.8)!;
   const first = Math.floor(least / step);
   const last = Math.max(Math.ceil(most / step), first + 1);
-  const ticks = Array.from({ length: last - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(12)));
+  const ticks = Array.from({ length: last - first + 1 }, (_, index) =>
+    Number(((first + index) * step).toPrecision(12)),
+  );
   return { min: ticks[0]!, max: ticks.at(-1)!, ticks };
 }
 
 /** Where a value lies along an axis, from 0 to 1. */
-export const share = ({ min, max }: Axis, value: number): number => Math.min(1, Math.max(0, (value - min) / (max - min)));
+export const share = ({ min, max }: Axis, value: number): number =>
+  Math.min(1, Math.max(0, (value - min) / (max - min)));
 
 export const percent = (fraction: number): string => `${Number((fraction * 100).toFixed(2))}%`;
 

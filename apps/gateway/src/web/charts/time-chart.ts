@@ -61,12 +61,17 @@ export function drawTimeChart({ points, behind = [], bars, reach = [], toneOf, l
   const bar = ({ x, value }: Placed): string => `M${x} ${HEIGHT}V${Math.min(y(value!), HEIGHT - 4)}`;
   const marked = bars || points.length <= MOST_DOTS ? runs.flat() : runs.filter((run) => run.length === 1).flat();
   const marks: Record<string, string> = {};
-  for (const point of marked) marks[toneOf(point.value!)] = (marks[toneOf(point.value!)] ?? '') + (bars ? bar : dot)(point);
+  for (const point of marked)
+    marks[toneOf(point.value!)] = (marks[toneOf(point.value!)] ?? '') + (bars ? bar : dot)(point);
 
   function edge(run: Placed[], side: 'low' | 'high'): string[] {
     const [first, last] = [run[0]!, run.at(-1)!];
     const at = (x: number, { range }: Placed): string => `${Math.round(x)} ${y(range![side])}`;
-    return [at(first.x - first.width / 2, first), ...run.map((point) => at(point.x, point)), at(last.x + last.width / 2, last)];
+    return [
+      at(first.x - first.width / 2, first),
+      ...run.map((point) => at(point.x, point)),
+      at(last.x + last.width / 2, last),
+    ];
   }
 
   return {

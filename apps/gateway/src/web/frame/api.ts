@@ -12,7 +12,9 @@ export const MOST_ROWS = 400;
 
 /** Leaves out whatever is empty. */
 export function withQuery(path: string, query: Query = {}): string {
-  const given = Object.entries(query).flatMap(([name, value]): [string, string][] => (value ? [[name, `${value}`]] : []));
+  const given = Object.entries(query).flatMap(([name, value]): [string, string][] =>
+    value ? [[name, `${value}`]] : [],
+  );
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 

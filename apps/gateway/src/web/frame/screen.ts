@@ -49,7 +49,8 @@ export function screen(template: string, options: Screen): View {
       SCOPES,
       show: new Show(visitor),
       csrfField: `<input type="hidden" name="csrf" value="${csrf}">`,
-      typed: (name: string, saved: unknown) => (refused?.form?.[name] === undefined ? (saved ?? '') : field(refused.form, name)),
+      typed: (name: string, saved: unknown) =>
+        refused?.form?.[name] === undefined ? (saved ?? '') : field(refused.form, name),
       ticked: (name: string, saved: string[]) => (refused ? fields(refused.form, name) : saved),
       part: (name: string, given?: object): string => fill(parts[name]!, { ...tools, ...given }),
     };

@@ -65,7 +65,9 @@ export class ImportsController {
 
   @Get()
   async history(@Visitor() visitor: Visitor, @Query() query: Form): Promise<View> {
-    const { data, next } = await this.apis.person(visitor).page<Import>('/v1/imports', { cursor: field(query, 'cursor') });
+    const { data, next } = await this.apis
+      .person(visitor)
+      .page<Import>('/v1/imports', { cursor: field(query, 'cursor') });
     return screen(historyPage, {
       ...tab('History'),
       live: data.some(isGoing),
@@ -77,7 +79,13 @@ export class ImportsController {
   async report(@Visitor() visitor: Visitor, @IdParam('import') id: string): Promise<View> {
     const report = await this.apis.person(visitor).get<Import>(`/v1/imports/${id}`);
     const going = isGoing(report);
-    return screen(reportPage, { title: report.name, section, crumbs: [['Imports', '/imports']], live: going, data: { report, going } });
+    return screen(reportPage, {
+      title: report.name,
+      section,
+      crumbs: [['Imports', '/imports']],
+      live: going,
+      data: { report, going },
+    });
   }
 
   @Post(':id/undo')

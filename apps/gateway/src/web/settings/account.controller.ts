@@ -77,7 +77,10 @@ export class AccountPageController {
   @Get('deleted')
   deleted(@Visitor() visitor: Visitor | undefined): View | Redirect {
     if (visitor) return new Redirect(HERE);
-    return noticeView('Your account is deleted', 'Every key and connection has stopped, and your data is being erased.');
+    return noticeView(
+      'Your account is deleted',
+      'Every key and connection has stopped, and your data is being erased.',
+    );
   }
 
   private async page(visitor: Visitor, refused?: Refused): Promise<View> {

@@ -41,7 +41,10 @@ export function shownFields(profile: ProfileFields, imperial: boolean): ShownFie
 /** Only what was edited, so that saving neither rounds a value again nor pins one that an import supplied. */
 export function profileChange(profile: ProfileFields, form: Form): ProfileFields {
   const change: ProfileFields = {};
-  for (const { name, label, size, whole, value, min, max } of shownFields(profile, field(form, 'shown') === 'imperial')) {
+  for (const { name, label, size, whole, value, min, max } of shownFields(
+    profile,
+    field(form, 'shown') === 'imperial',
+  )) {
     const typed = field(form, name).trim();
     if (typed === value) continue;
     if (typed && !(Number(typed) >= min && Number(typed) <= max)) {

@@ -6,4 +6,8 @@ const TABS: Link[] = [
   ['Account', '/settings/account'],
 ];
 
-export const tab = (current: string): Screen => ({ title: 'Settings', section: '/settings', tabs: { links: TABS, current } });
+export const tab = (current: string): Screen => ({
+  title: 'Settings',
+  section: '/settings',
+  tabs: { links: TABS, current },
+});

@@ -65,7 +65,8 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
     if (value === null) return [];
     if (!range) return { label, value: text(value), standing: 'Learning your normal' };
     // Judged as it is shown, so that 52 is never "below" a range that starts at 52.
-    const within = (value >= range.low && value <= range.high) || [range.low, range.high].map(text).includes(text(value));
+    const within =
+      (value >= range.low && value <= range.high) || [range.low, range.high].map(text).includes(text(value));
     const standing = within ? 'Normal' : value < range.low ? 'Below normal' : 'Above normal';
     const margin = range.high - range.low;
     const gauge = drawGauge({
@@ -85,7 +86,9 @@ export function loadCard({ load, load_target: target }: DayFigures, show: Show):
   const gauge = drawGauge({
     axis: axisOver([0, Math.max(20, load ?? 0, (target?.high ?? 0) * 1.15)]),
     unit: 'Load points',
-    description: [load === null ? 'No Load measured' : `Load ${show.number(load)}`, label ?? 'No target yet'].join('. '),
+    description: [load === null ? 'No Load measured' : `Load ${show.number(load)}`, label ?? 'No target yet'].join(
+      '. ',
+    ),
     bars: load === null ? [] : [{ from: 0, to: load, tone: 'load' }],
     range: target ? { from: target.low, to: target.high, label: label! } : undefined,
   });

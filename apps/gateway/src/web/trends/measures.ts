@@ -24,7 +24,7 @@ export interface Measure {
   factor?: number;
   text(value: number): string;
   /** The least and the most that it can be. */
-  limits?: [number, number?];
+  limits?: [number] | [number, number];
   bars?: boolean;
 }
 
@@ -39,7 +39,16 @@ const spreadOf = (minSpread: number): BaselineRule => ({ ...BASELINE_RULES.aslee
 const bySource = ({ nights }: Day): string => nights!.source;
 
 type MeasureName =
-  | 'recovery' | 'hrv' | 'resting_hr' | 'sleep' | 'load' | 'stress' | 'steps' | 'regularity' | 'breathing_rate' | 'skin_temp';
+  | 'recovery'
+  | 'hrv'
+  | 'resting_hr'
+  | 'sleep'
+  | 'load'
+  | 'stress'
+  | 'steps'
+  | 'regularity'
+  | 'breathing_rate'
+  | 'skin_temp';
 
 /** In the order of the Trends page. Those that move Recovery have its drivers' names. */
 export function measuresFor(show: Show): Record<MeasureName, Measure> {
@@ -83,7 +92,14 @@ export function measuresFor(show: Show): Record<MeasureName, Measure> {
       read: ({ nights }) => nights?.sleep.asleep_min,
       rule: BASELINE_RULES.asleep,
     },
-    load: { label: 'Load', ...bare('Load points'), tone: 'load', read: ({ days }) => days?.load, limits: [0], bars: true },
+    load: {
+      label: 'Load',
+      ...bare('Load points'),
+      tone: 'load',
+      read: ({ days }) => days?.load,
+      limits: [0],
+      bars: true,
+    },
     stress: {
       label: 'Stress by day',
       ...bare('Level, 0 to 100'),

@@ -21,8 +21,20 @@ export const PERIODS = new Map<string, Period>([
   ['2w', { label: '2 weeks', days: 14, ...every(4) }],
   ['1m', { label: 'Month', days: 30, ...every(7) }],
   ['3m', { label: '3 months', days: 91, ...every(21) }],
-  ['1y', { label: 'Year', days: 364, weekly: true, hasTick: (date) => /-(01|04|07|10)-01/.test(date), tickFormat: 'MMM ’yy' }],
-  ['5y', { label: '5 years', days: 1827, weekly: true, hasTick: (date) => date.endsWith('-01-01'), tickFormat: 'yyyy' }],
+  [
+    '1y',
+    {
+      label: 'Year',
+      days: 364,
+      weekly: true,
+      hasTick: (date) => /-(01|04|07|10)-01/.test(date),
+      tickFormat: 'MMM ’yy',
+    },
+  ],
+  [
+    '5y',
+    { label: '5 years', days: 1827, weekly: true, hasTick: (date) => date.endsWith('-01-01'), tickFormat: 'yyyy' },
+  ],
 ]);
 
 const YEAR_DAYS = 366;
@@ -49,7 +61,7 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
         points: period.weekly ? byWeek(daily) : daily,
         behind: period.weekly && period.days <= YEAR_DAYS && !bars ? daily : [],
         bars,
-        reach: limits.filter((limit) => limit !== undefined),
+        reach: limits,
         toneOf: label === 'Recovery' ? recoveryLevel : () => tone,
         labelOf: (date, back) => period.hasTick(date, back) && show.date(date, period.tickFormat),
       }),
