@@ -106,7 +106,7 @@ async function fill(keely: Keely): Promise<object> {
   await addTrigger(app, { kind: 'schedule', cron: '0 7 * * *' });
   await ok(app.delete(`/v1/agents/${(await addTrigger(app)).agentId}`));
 
-  const webhook = await addTrigger(app, { person: connection.id }, NOTE);
+  const webhook = await addTrigger(app, { person: connection.id, acceptV1: false }, NOTE);
   const { runId } = await ok(deliver(webhook, { text: 'Kept' }, { deliveryId: 'kept' }));
   await endOf(app, runId);
   await deliver({ ...webhook, secret: 'not its secret' });
@@ -149,7 +149,7 @@ const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const secret = `generated-for-this-fixture-${randomBytes(8).toString('hex')}`;
 const keely = await startEmbedded({ KEELY_SECRET: secret });
 try {
-  const facts = { madeAt: new Date(), secret, ...(await fill(keely)) };
+  const facts = { url: keely.url, secret, ...(await fill(keely)) };
   // The access log is written in groups, and the last of them at a clean stop.
   await keely.program.kill('SIGTERM');
   mkdirSync(FOLDER, { recursive: true });

@@ -41,6 +41,8 @@ export async function backUpCluster(url: string, path: string, signal: AbortSign
   // It begins before the snapshot and ends after it, so that no event falls between the two.
   const begun = await findBacklog().catch(withoutKafka);
   const client = await admin.connect();
+  // A broken connection fails the next query.
+  client.on('error', () => undefined);
   try {
     const { header, batches } = await openSnapshot(client);
     const backlog = await begun?.untilNow().catch(withoutKafka);

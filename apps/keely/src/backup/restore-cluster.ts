@@ -16,7 +16,7 @@ async function isServed(admin: pg.Pool): Promise<boolean> {
 }
 
 function needsKafka({ message }: Error): never {
-  throw new StartError(`Nothing was restored, since Keely’s topics in Kafka could not be emptied: ${message}`);
+  throw new StartError(`Nothing was restored: Keely’s topics in Kafka cannot be emptied (${message}).`);
 }
 
 export async function restoreCluster(

@@ -10,24 +10,26 @@ import { clusterUrl } from '../operations/operate.js';
 
 // Neither is an operation that a running server carries out: it would hold the embedded services' one connection.
 
+/** Only the message: the detail of a database's error can quote a row. */
+function explain(outcome: string, error: Error): never {
+  throw error instanceof StartError ? error : new StartError(`${outcome}: ${error.message}`);
+}
+
 async function backUp(path: string, { replace }: { replace?: boolean }): Promise<void> {
   if (!replace && existsSync(path)) throw new StartError(`${path} exists. Give another name, or add --replace.`);
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupted.abort());
   const url = clusterUrl();
-  const { signal } = interrupted;
-  await (url ? backUpCluster(url, path, signal) : backUpEmbedded(path, signal)).catch((error: unknown) => {
-    throw signal.aborted ? new StartError('Interrupted, so no backup was written.') : error;
-  });
+  const writing = url ? backUpCluster(url, path, interrupted.signal) : backUpEmbedded(path, interrupted.signal);
+  await writing.catch((error: Error) => explain('No backup was written', error));
   console.log(`Wrote ${path}. To restore it you will also need KEELY_SECRET, which is not in it.`);
 }
 
 async function restore(path: string, options: RestoreOptions): Promise<void> {
   const settings = readSettings(Settings);
   const url = clusterUrl();
-  const { takenAt } = await (url
-    ? restoreCluster(url, path, settings, options)
-    : restoreEmbedded(path, settings, options));
+  const restoring = url ? restoreCluster(url, path, settings, options) : restoreEmbedded(path, settings, options);
+  const { takenAt } = await restoring.catch((error: Error) => explain('Nothing was restored', error));
   console.log(
     `Restored the backup of ${takenAt}. Start Keely${settings.KEELY_SECRET ? ' with this KEELY_SECRET' : ''}.`,
   );
