@@ -1,49 +1,40 @@
-/**
- * A generated Apple Health export, from the first byte of its upload to `done`, against Python's `iterparse` walking the
- * same XML, already unzipped. Meanwhile another person reads thirty nights, twenty times a second. Linux only.
- *
- *   node tools/build.js && [KEELY_TEST_STACK=cluster] node tools/run.js bench/apple-import.ts [megabytes of XML]
- */
 import { deepStrictEqual } from 'node:assert';
-import { readFileSync } from 'node:fs';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
-  ClusterKeely,
   importEnded,
   importFile,
-  uploadFile,
   readAll,
   signUp,
-  startKeely,
+  startEmbedded,
+  uploadFile,
   whoopZip,
   type Client,
-  type EmbeddedKeely,
   type OwnKeely,
+  type Program,
 } from '@keely/testing';
-import { writeAppleExport, type AppleExportCounts } from './apple-export.js';
-import { iterparseSeconds } from './iterparse.js';
-import { percentile } from './lib/figures.js';
+import { writeAppleExport, type AppleExportCounts } from './apple/apple-export.js';
+import { iterparseSeconds } from './apple/iterparse.js';
+import type { Bench, Benchmark } from './lib/benchmark.js';
+import { withCluster } from './lib/clusters.js';
+import { percentile, printTable } from './lib/figures.js';
+import { megabytesOf } from './lib/memory.js';
+import { atMost, plain } from './lib/results.js';
 
 const READ_EVERY_MS = 50;
 const DEADLINE_MS = 3_600_000;
 
-/** Of all of Keely's own processes, threads included. */
-function residentBytes(keely: OwnKeely): number {
-  const programs = keely instanceof ClusterKeely ? keely.processes : [(keely as EmbeddedKeely).program];
-  const sizes = programs.map(({ pid }) => /VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]);
-  return sizes.reduce((sum, kilobytes) => sum + Number(kilobytes) * 1024, 0);
+interface Watched {
+  seconds: number;
+  addedMegabytes: number;
+  failedReads: number;
+  p99Ms: number;
 }
 
 /** Reads start on time whether or not the last has ended, so that a stall counts against every read that it delays. */
-async function watch<T>(
-  keely: OwnKeely,
-  reader: Client,
-  work: () => Promise<T>,
-): Promise<{ result: T; seconds: number; figures: object }> {
+async function watch(programs: Program[], reader: Client, work: () => Promise<unknown>): Promise<Watched> {
   const reads: Promise<number | null>[] = [];
-  const before = residentBytes(keely);
+  const before = megabytesOf(programs);
   let peak = before;
   const timer = setInterval(() => {
     const began = performance.now();
@@ -53,20 +44,18 @@ async function watch<T>(
         () => null,
       ),
     );
-    peak = Math.max(peak, residentBytes(keely));
+    peak = Math.max(peak, megabytesOf(programs));
   }, READ_EVERY_MS);
   const began = performance.now();
-  const result = await work().finally(() => clearInterval(timer));
+  await work().finally(() => clearInterval(timer));
   const seconds = (performance.now() - began) / 1000;
   const times = (await Promise.all(reads)).filter((time) => time !== null);
-  const figures = {
-    'memory added (MB)': Math.round((peak - before) / 1e6),
-    reads: reads.length,
-    'reads failed': reads.length - times.length,
-    'read p99 (ms)': Math.round(percentile(times, 0.99)),
-    'slowest read (ms)': Math.round(percentile(times, 1)),
+  return {
+    seconds,
+    addedMegabytes: peak - before,
+    failedReads: reads.length - times.length,
+    p99Ms: percentile(times, 0.99),
   };
-  return { result, seconds, figures };
 }
 
 async function checkCounts(person: Client, written: AppleExportCounts): Promise<void> {
@@ -84,15 +73,16 @@ async function checkCounts(person: Client, written: AppleExportCounts): Promise<
   );
 }
 
-const folder = await mkdtemp(join(tmpdir(), 'keely-bench-'));
-let keely: OwnKeely | undefined;
-try {
+async function measure(
+  { folder, megabytes }: Bench,
+  keely: OwnKeely,
+  programs: Program[],
+): Promise<Watched & { times: number }> {
   const path = join(folder, 'export.zip');
-  const written = await writeAppleExport(path, Number(process.argv[2] ?? 1000) * 1e6);
+  const written = await writeAppleExport(path, megabytes * 1e6);
   const walkSeconds = iterparseSeconds(path, folder);
   const zip = await readFile(path);
 
-  keely = await startKeely();
   const [person, reader] = [await signUp(keely, { time_zone: 'Europe/Berlin' }), await signUp(keely)];
   await importFile(reader, 'whoop.zip', await whoopZip({ days: 60 }));
   // A new process, so that no thread of that import is counted as memory that was there before.
@@ -101,20 +91,47 @@ try {
 
   const importExport = async (): ReturnType<typeof importEnded> =>
     importEnded(person, await uploadFile(person, 'export.zip', zip), DEADLINE_MS);
-  const first = await watch(keely, reader, importExport);
+  const first = await watch(programs, reader, importExport);
   await checkCounts(person, written);
-  const second = await watch(keely, reader, importExport);
-  deepStrictEqual([second.result.status, second.result.added, second.result.updated], ['done', 0, 0]);
-  console.table({
-    'XML (MB)': Math.round(written.xmlBytes / 1e6),
-    days: written.days,
-    'import (s)': +first.seconds.toFixed(2),
-    'iterparse (s)': +walkSeconds.toFixed(2),
-    ratio: +(first.seconds / walkSeconds).toFixed(2),
-    ...first.figures,
-    'second import (s)': +second.seconds.toFixed(2),
+  const second = await watch(programs, reader, async () => {
+    const { status, added, updated } = await importExport();
+    deepStrictEqual([status, added, updated], ['done', 0, 0]);
   });
-} finally {
-  await keely?.stop();
-  await rm(folder, { recursive: true });
+  printTable([
+    {
+      'XML (MB)': written.xmlBytes / 1e6,
+      Days: written.days,
+      'iterparse (s)': walkSeconds,
+      'Import (s)': first.seconds,
+      'The same file again (s)': second.seconds,
+    },
+  ]);
+  return { ...first, times: first.seconds / walkSeconds };
 }
+
+/**
+ * A generated Apple Health export, from the first byte of its upload to `done`, against Python's `iterparse` walking the
+ * same XML, already unzipped. Meanwhile another person reads thirty nights, twenty times a second.
+ */
+export const appleImport: Benchmark = {
+  needs: ['python3'],
+  async run(bench) {
+    const measured = await withCluster(bench, {}, (keely) => measure(bench, keely, keely.processes));
+    return [
+      plain('The import', measured.seconds, 's'),
+      atMost(1.5, 'Against iterparse', measured.times, 'times'),
+      atMost(300, 'Memory added', measured.addedMegabytes, 'MB'),
+      atMost(100, 'Another person’s reads, p99', measured.p99Ms, 'ms'),
+      atMost(0, 'Failed reads', measured.failedReads),
+    ];
+  },
+};
+
+export const appleImportEmbedded: Benchmark = {
+  needs: ['python3'],
+  async run(bench) {
+    const keely = await startEmbedded();
+    const { seconds, failedReads } = await measure(bench, keely, [keely.program]).finally(() => keely.stop());
+    return [plain('The import', seconds, 's'), atMost(0, 'Failed reads', failedReads)];
+  },
+};

@@ -9,8 +9,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readUpload } from '@keely/formats';
-import { writeAppleExport } from './apple-export.js';
-import { iterparseSeconds } from './iterparse.js';
+import { writeAppleExport } from './apple/apple-export.js';
+import { iterparseSeconds } from './apple/iterparse.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'keely-bench-'));
 try {

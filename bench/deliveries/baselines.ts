@@ -1,25 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { acceptsConnections, freePort, Program } from '@keely/testing';
-
-export interface Baseline {
-  url: string;
-  program: Program;
-}
+import { startBaseline, type Baseline } from '../lib/clusters.js';
 
 /** Debian's `webhook` signs the body alone, and finds that signature in this header. */
 export const BODY_SIGNATURE = 'X-Signature';
 
-async function serve(folder: string, commandFor: (port: number) => string[], secret: string): Promise<Baseline> {
-  const port = await freePort();
-  const env = { PORT: String(port), SECRET: secret };
-  const program = new Program(commandFor(port), env, join(folder, 'log'), acceptsConnections(port));
-  await program.start();
-  return { url: `http://127.0.0.1:${port}/hooks/bench`, program };
-}
-
 export function startVerifyOnly(folder: string, secret: string): Promise<Baseline> {
-  return serve(folder, () => [process.execPath, 'bench/deliveries/verify-only.js'], secret);
+  return startBaseline(folder, () => [process.execPath, 'bench/deliveries/verify-only.js'], { SECRET: secret });
 }
 
 /** With an HMAC rule, waiting for `/bin/true`. It stores nothing. */
@@ -34,5 +21,5 @@ export function startDebianWebhook(folder: string, secret: string): Promise<Base
     'trigger-rule': { match },
   };
   writeFileSync(file, JSON.stringify([hook]));
-  return serve(folder, (port) => ['webhook', '-hooks', file, '-ip', '127.0.0.1', '-port', String(port)], secret);
+  return startBaseline(folder, (port) => ['webhook', '-hooks', file, '-ip', '127.0.0.1', '-port', String(port)], {});
 }

@@ -1,5 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import type { ServiceName } from '@keely/scopes';
+import type { ClusterKeely, Servers } from '@keely/testing';
+
+/** By the name that a report gives them. */
+export type Processes = Record<string, { pid: number | undefined }[]>;
+export type CpuByProcess = Record<string, number>;
 
 const TICKS_A_SECOND = Number(execFileSync('getconf', ['CLK_TCK']));
 
@@ -21,7 +27,7 @@ function usageOf(pid: string): Usage[] {
 }
 
 /** The CPU time that these processes and all their descendants, ended or not, have used so far. Linux only. */
-export function cpuSeconds(...pids: number[]): number {
+function cpuSeconds(...pids: number[]): number {
   const all = readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap(usageOf);
@@ -30,4 +36,21 @@ export function cpuSeconds(...pids: number[]): number {
   return (
     all.filter(({ pid }) => pids.includes(pid)).reduce((sum, each) => sum + withChildren(each), 0) / TICKS_A_SECOND
   );
+}
+
+/** Starts counting. What it returns gives the microseconds used since, for each of `count` things done. */
+export function countCpu(processes: Processes): (count: number) => CpuByProcess {
+  const read = (): number[] => Object.values(processes).map((group) => cpuSeconds(...group.map(({ pid }) => pid!)));
+  const [names, before] = [Object.keys(processes), read()];
+  return (count) => Object.fromEntries(read().map((now, n) => [names[n], ((now - before[n]!) * 1e6) / count]));
+}
+
+/** These services' replicas, and the servers under them. */
+export function processesOf(keely: ClusterKeely, servers: Servers, ...services: ServiceName[]): Processes {
+  return {
+    ...Object.fromEntries(services.map((service) => [service, keely.replicas[service]])),
+    PostgreSQL: [servers.postgres],
+    Redis: [servers.redis],
+    Kafka: [servers.kafka],
+  };
 }

@@ -5,11 +5,15 @@ export function percentile(values: number[], share: number): number {
 
 export const median = (values: number[]): number => percentile(values, 0.5);
 
-/** Prints rows as a Markdown table, with numbers to three significant digits. */
+export const sum = (values: number[]): number => values.reduce((all, value) => all + value, 0);
+
+/** A number has three significant digits. */
+export const spell = (cell: string | number = ''): string =>
+  typeof cell === 'number' ? cell.toLocaleString('en', { maximumSignificantDigits: 3 }) : cell;
+
+/** Prints rows as a Markdown table. */
 export function printTable(rows: Record<string, string | number>[]): void {
   const columns = Object.keys(rows[0]!);
-  const spell = (cell: string | number = ''): string =>
-    typeof cell === 'number' ? cell.toLocaleString('en', { maximumSignificantDigits: 3 }) : cell;
   const body = rows.map((row) => columns.map((column) => spell(row[column])));
   const widths = columns.map((column, n) => Math.max(3, column.length, ...body.map((cells) => cells[n]!.length)));
   for (const cells of [columns, widths.map((width) => '-'.repeat(width)), ...body]) {

@@ -11,8 +11,11 @@ const HOW_TO_INSTALL = {
   java: 'Java 17 or later, for Kafka: `apt install default-jre-headless` or `brew install openjdk`',
   mvn: 'Maven, to fetch Kafka once: `apt install maven` or `brew install maven`',
   openssl: 'OpenSSL, for test certificates: `apt install openssl` or `brew install openssl`',
+  wrk: 'wrk, for benchmarks: `apt install wrk`',
+  webhook: 'Debian’s webhook server, for benchmarks: `apt install webhook`',
+  python3: 'Python 3, for benchmarks: `apt install python3`',
 };
-type ProgramName = keyof typeof HOW_TO_INSTALL;
+export type ProgramName = keyof typeof HOW_TO_INSTALL;
 
 /** Debian and Homebrew keep PostgreSQL's server programs off the PATH. */
 function postgresFolders(): string[] {
@@ -34,7 +37,7 @@ export class MissingPrograms extends Error {}
 /** Names everything that is missing at once. */
 export function requirePrograms(...names: ProgramName[]): void {
   const missing = names.filter((name) => !find(name)).map((name) => `- ${name}, from ${HOW_TO_INSTALL[name]}`);
-  if (missing.length > 0) throw new MissingPrograms(`The cluster tests need these programs:\n${missing.join('\n')}`);
+  if (missing.length > 0) throw new MissingPrograms(`These programs are missing:\n${missing.join('\n')}`);
 }
 
 export function pathOf(name: ProgramName | 'postgres'): string {

@@ -10,7 +10,7 @@ import { makeCertificate } from './certificate.js';
 import { isKafkaCached } from './kafka-jars.js';
 import { createKafka } from './kafka.js';
 import { Postgres } from './postgres.js';
-import { requirePrograms, run } from './programs.js';
+import { requirePrograms, run, type ProgramName } from './programs.js';
 import { createRedis } from './redis.js';
 import type { Server } from './server.js';
 
@@ -32,7 +32,10 @@ export function databaseUrl({ postgresUrl }: ServersAddress, database: string, r
 }
 
 /** For statements that cannot run in a transaction, such as CREATE DATABASE. */
-export async function administer({ postgresUrl }: ServersAddress, statement: string): Promise<void> {
+export async function administer(
+  { postgresUrl }: Pick<ServersAddress, 'postgresUrl'>,
+  statement: string,
+): Promise<void> {
   const client = new pg.Client({ connectionString: postgresUrl });
   await client.connect();
   await client.query(statement).finally(() => client.end());
@@ -65,9 +68,13 @@ export class Servers {
     readonly kafka: Server,
   ) {}
 
+  static get programs(): ProgramName[] {
+    return ['initdb', 'redis-server', 'java', 'openssl', ...(isKafkaCached() ? [] : (['mvn'] as const))];
+  }
+
   /** With `tls`, all three take only TLS connections, and Kafka too asks for a password. */
   static async start({ tls = false } = {}): Promise<Servers> {
-    requirePrograms('initdb', 'redis-server', 'java', 'openssl', ...(isKafkaCached() ? [] : (['mvn'] as const)));
+    requirePrograms(...Servers.programs);
     const folder = mkdtempSync(join(tmpdir(), 'keely-servers-'));
     // PostgreSQL may run as another user.
     chmodSync(folder, 0o711);

@@ -2,14 +2,14 @@ import { createWriteStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import yazl from 'yazl';
-import { APPLE_DTD, appleTime } from '../libs/testing/src/exports/apple.js';
+import { APPLE_DTD, appleTime } from '../../libs/testing/src/exports/apple.js';
 
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 /** The last day of every export, so that a larger one reaches further back. */
 const LAST_DAY = Date.UTC(2025, 11, 31);
 const MAX_DAYS = 3650;
 /** What one ordinary day writes, measured. */
-const DAY_BYTES = 690_000;
+export const DAY_BYTES = 690_000;
 const OFFSET_MIN = 60;
 const WATCH =
   'sourceName="Sample’s Apple\u00a0Watch" sourceVersion="11.2" device="&lt;&lt;HKDevice: 0x301a2c5f0&gt;, name:Apple Watch, manufacturer:Apple Inc., model:Watch, hardware:Watch7,2, software:11.2&gt;"';
