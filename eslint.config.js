@@ -30,6 +30,8 @@ export default ts.config(
       '@nx/enforce-module-boundaries': [
         'error',
         {
+          // Made from every service, and served by the gateway.
+          allow: ['.*/docs/openapi.json'],
           depConstraints: Object.entries(layers).map(([layer, below]) => ({
             sourceTag: `type:${layer}`,
             onlyDependOnLibsWithTags: below.map((name) => `type:${name}`),

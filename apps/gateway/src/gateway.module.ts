@@ -34,6 +34,7 @@ import { Cookies } from './pages/cookies.js';
 import { Csrf } from './pages/csrf.js';
 import { Flashes } from './pages/flashes.js';
 import { Sessions } from './pages/sessions.js';
+import { OpenApiController, ReferenceController } from './reference/reference.controller.js';
 import { SignInController } from './sign-in/sign-in.controller.js';
 import { SignIn } from './sign-in/sign-in.js';
 import { Purge } from './upkeep/purge.js';
@@ -56,6 +57,8 @@ import { WebModule } from './web/web.module.js';
     InternalAppsController,
     KeysController,
     McpController,
+    OpenApiController,
+    ReferenceController,
     RegistrationController,
     SignInController,
   ],

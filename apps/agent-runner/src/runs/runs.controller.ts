@@ -33,7 +33,10 @@ export class RunsController {
     return this.runs.read(caller, id);
   }
 
-  /** Go on with a failed or cancelled run, from the step where it stopped. */
+  /**
+   * Go on with a failed or cancelled run, from the step where it stopped.
+   * @throws {409} `not_retryable`: it has not failed, or its content is hidden or erased.
+   */
   @Post('runs/:id/retry')
   @HttpCode(202)
   retry(@Caller() caller: Caller, @IdParam('run') id: string): Promise<Run> {

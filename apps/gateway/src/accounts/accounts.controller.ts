@@ -23,7 +23,11 @@ export class AccountsController {
     private readonly signUp: SignUp,
   ) {}
 
-  /** Make an account, and get its first personal key. */
+  /**
+   * Make an account, and get its first personal key.
+   * @throws {403} `invitation_needed`: this server takes new accounts only by invitation.
+   * @throws {409} `email_taken`: that address has an account already.
+   */
   @Post('account')
   @Open()
   create(@Body() account: NewAccount, @Ip() ip: string): Promise<FirstKey> {
@@ -46,7 +50,10 @@ export class AccountsController {
     return this.accounts.change(caller, change);
   }
 
-  /** Delete your account, your data and the apps that you own. */
+  /**
+   * Delete your account, your data and the apps that you own.
+   * @throws {403} `wrong_password`: that is not the current password.
+   */
   @Delete('account')
   @Only('person')
   @HttpCode(202)
@@ -54,7 +61,10 @@ export class AccountsController {
     return this.accounts.delete(caller, password);
   }
 
-  /** Change your password, and sign out every other browser. */
+  /**
+   * Change your password, and sign out every other browser.
+   * @throws {403} `wrong_password`: that is not the current password.
+   */
   @Post('account/password')
   @Only('person')
   @HttpCode(204)

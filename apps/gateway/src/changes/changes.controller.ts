@@ -19,7 +19,10 @@ export class ChangesController {
     private readonly peers: Peers,
   ) {}
 
-  /** Follow what changed, deletes included. Without a cursor it starts from the beginning, so it alone builds a mirror. */
+  /**
+   * Follow what changed, deletes included. Without a cursor it starts from the beginning, so it alone builds a mirror.
+   * @throws {410} `cursor_reset`: the cursor is from before a restore. Start again without one.
+   */
   @Get()
   @NeedsAny('nights', 'days', 'workouts', 'journal', 'profile')
   async read(@Caller() caller: Caller, @Query() { cursor, limit }: PageQuery): Promise<Changes> {

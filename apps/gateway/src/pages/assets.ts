@@ -1,5 +1,6 @@
 import { hashToken } from '@keely/contracts';
 import consent from '../consent/consent.browser.js';
+import reference from '../reference/reference.css';
 import signUp from '../sign-in/sign-up.browser.js';
 import copy from '../web/frame/copy.browser.js';
 import upload from '../web/imports/upload.browser.js';
@@ -12,6 +13,7 @@ const FILES: Record<string, string> = {
   'copy.js': copy,
   'icon.svg': icon,
   'keely.css': styles + WEB_STYLES,
+  'reference.css': reference,
   'sign-up.js': signUp,
   'upload.js': upload,
 };

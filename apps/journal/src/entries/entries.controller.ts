@@ -15,7 +15,10 @@ export class EntriesController {
     return this.rows.list(caller, ENTRIES, query);
   }
 
-  /** Add an entry. A repeat with the same `Idempotency-Key` adds nothing and gets the first answer. */
+  /**
+   * Add an entry. A repeat with the same `Idempotency-Key` adds nothing and gets the first answer.
+   * @throws {409} `idempotency_key_reused`: that key was sent with another request.
+   */
   @Post()
   @Needs('journal:write')
   add(
@@ -26,7 +29,10 @@ export class EntriesController {
     return this.rows.add(caller, ENTRIES, date, { text }, key);
   }
 
-  /** Delete an entry. An app can delete only those that it added. */
+  /**
+   * Delete an entry. An app can delete only those that it added.
+   * @throws {403} `not_added_by_app`: the person or another app added it.
+   */
   @Delete(':id')
   @HttpCode(204)
   @Needs('journal:write')

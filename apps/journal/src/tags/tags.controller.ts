@@ -20,7 +20,10 @@ export class TagsController {
     return this.rows.list(caller, TAGS, query);
   }
 
-  /** Log a tag. It replaces the caller's own tag of that name and date, and nobody else's. Honours `Idempotency-Key`. */
+  /**
+   * Log a tag. It replaces the caller's own tag of that name and date, and nobody else's. Honours `Idempotency-Key`.
+   * @throws {409} `idempotency_key_reused`: that key was sent with another request.
+   */
   @Post('v1/journal/tags')
   @Needs('journal:write')
   add(
@@ -31,7 +34,10 @@ export class TagsController {
     return this.rows.add(caller, TAGS, date, { name: name.trim(), nameKey: tagKey(name), present }, key);
   }
 
-  /** Delete a tag. An app can delete only those that it added. */
+  /**
+   * Delete a tag. An app can delete only those that it added.
+   * @throws {403} `not_added_by_app`: the person or another app added it.
+   */
   @Delete('v1/journal/tags/:id')
   @HttpCode(204)
   @Needs('journal:write')

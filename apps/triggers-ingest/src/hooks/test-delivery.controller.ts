@@ -18,7 +18,10 @@ export class TestDeliveryController {
     private readonly receiver: Receiver,
   ) {}
 
-  /** Signs a delivery with the webhook's current secret, and answers as its address would. The run is a real one. */
+  /**
+   * Sign a delivery with the webhook's current secret, and send it. The run is a real one.
+   * @throws {409} `trigger_disabled`: the trigger is off.
+   */
   @Post()
   @HttpCode(202)
   async send(@Caller() caller: Caller, @IdParam('trigger') id: string, @Body() test: TestDelivery): Promise<Receipt> {

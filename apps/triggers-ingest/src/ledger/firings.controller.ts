@@ -10,7 +10,7 @@ import { firingsOfRuns, listFirings } from './firings.queries.js';
 export class FiringsController {
   constructor(private readonly database: Database) {}
 
-  /** The ledger: every firing of a trigger, newest first, for as long as the trigger exists. */
+  /** List every firing of a trigger, newest first, for as long as the trigger exists. */
   @Get('v1/triggers/:id/firings')
   @Only('app')
   list(@Caller() caller: Caller, @IdParam('trigger') id: string, @Query() query: DeliveryQuery): Promise<LedgerPage> {

@@ -11,7 +11,7 @@ import { listRefusals } from './refusals.queries.js';
 export class RefusalsController {
   constructor(private readonly database: Database) {}
 
-  /** A webhook's latest hundred refusals, newest first. No body or signature is kept. */
+  /** List a webhook's latest hundred refusals, newest first. No body or signature is kept. */
   @Get()
   list(@Caller() caller: Caller, @IdParam('trigger') id: string, @Query() query: DeliveryQuery): Promise<RefusalPage> {
     return this.database.as(caller, async (tx) => listRefusals(tx, (await findTrigger(tx, id)).id, query));

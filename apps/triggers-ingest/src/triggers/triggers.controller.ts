@@ -16,7 +16,7 @@ import { TriggersService } from './triggers.service.js';
 export class TriggersController {
   constructor(private readonly triggers: TriggersService) {}
 
-  /** Gives an agent a webhook, an event or a schedule that starts its runs. */
+  /** Give an agent a webhook, an event or a schedule that starts its runs. */
   @Post('agents/:id/triggers')
   create(
     @Caller() caller: Caller,
@@ -26,32 +26,32 @@ export class TriggersController {
     return this.triggers.create(caller, agentId, given);
   }
 
-  /** Lists an agent's triggers. */
+  /** List an agent's triggers. */
   @Get('agents/:id/triggers')
   list(@Caller() caller: Caller, @IdParam('agent') agentId: string, @Query() query: PageQuery): Promise<TriggerPage> {
     return this.triggers.list(caller, agentId, query);
   }
 
-  /** Reads a trigger, without its secret. */
+  /** Read a trigger, without its secret. */
   @Get('triggers/:id')
   get(@Caller() caller: Caller, @IdParam('trigger') id: string): Promise<Trigger> {
     return this.triggers.get(caller, id);
   }
 
-  /** Turns a trigger, or its v1 signatures, on or off. */
+  /** Turn a trigger, or its v1 signatures, on or off. */
   @Patch('triggers/:id')
   update(@Caller() caller: Caller, @IdParam('trigger') id: string, @Body() changes: TriggerChanges): Promise<Trigger> {
     return this.triggers.update(caller, id, changes);
   }
 
-  /** Deletes a trigger. The runs that it has started go on. */
+  /** Delete a trigger. The runs that it has started go on. */
   @Delete('triggers/:id')
   @HttpCode(204)
   remove(@Caller() caller: Caller, @IdParam('trigger') id: string): Promise<void> {
     return this.triggers.remove(caller, id);
   }
 
-  /** Gives a webhook a new secret. The one that it replaces verifies until the grace ends, and any older one stops now. */
+  /** Give a webhook a new secret. The one that it replaces verifies until the grace ends, and any older one stops now. */
   @Post('triggers/:id/rotate-secret')
   @HttpCode(200)
   rotateSecret(
@@ -62,7 +62,7 @@ export class TriggersController {
     return this.triggers.rotateSecret(caller, id, rotation.graceSeconds);
   }
 
-  /** Ends the previous secret's grace, without making a new secret. */
+  /** End the previous secret's grace, without making a new secret. */
   @Delete('triggers/:id/previous-secret')
   @HttpCode(204)
   endGrace(@Caller() caller: Caller, @IdParam('trigger') id: string): Promise<void> {

@@ -1,0 +1,167 @@
+interface Schema {
+  $ref?: string;
+  type?: string | string[];
+  oneOf?: Schema[];
+  anyOf?: Schema[];
+  allOf?: Schema[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  description?: string;
+  format?: string;
+  enum?: unknown[];
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+  maxItems?: number;
+}
+
+interface Body {
+  description?: string;
+  content?: Record<string, { schema: Schema }>;
+}
+
+interface Operation {
+  operationId: string;
+  tags: string[];
+  summary: string;
+  description?: string;
+  security: Record<string, string[]>[];
+  parameters?: { name: string; in: string; required?: boolean; description?: string; schema: Schema }[];
+  requestBody?: Body;
+  responses: Record<string, Body>;
+}
+
+/** As much of OpenAPI as our own document uses. */
+export interface ApiDocument {
+  info: { description: string };
+  tags: { name: string; description: string }[];
+  paths: Record<string, Record<string, Operation>>;
+  components: {
+    schemas: Record<string, Schema>;
+    securitySchemes: Record<string, { description: string; flows?: { authorizationCode: { scopes: object } } }>;
+  };
+}
+
+export interface Field {
+  name: string;
+  type: string;
+  /** Whether it is needed, and its limits. */
+  notes: string[];
+  choices: string[];
+  description: string;
+  fields: Field[];
+}
+
+type Direction = 'sent' | 'answered';
+
+const CREDENTIALS: Record<string, string> = {
+  accessToken: 'Access token',
+  personalKey: 'Personal key',
+  apiKey: 'API key',
+  syncKey: 'Sync key',
+};
+
+/** Follows references, and makes one schema of "this, or null". */
+function resolve(document: ApiDocument, { $ref, oneOf, anyOf, allOf, ...own }: Schema): Schema {
+  const parts = $ref ? [document.components.schemas[$ref.split('/').at(-1)!]!] : (oneOf ?? anyOf ?? allOf ?? []);
+  const resolved = [...parts.map((part) => resolve(document, part)), own];
+  return Object.assign({}, ...resolved, { type: [...new Set(resolved.flatMap(({ type }) => type ?? []))] }) as Schema;
+}
+
+function fieldOf(document: ApiDocument, name: string, given: Schema, notes: string[], direction: Direction): Field {
+  const schema = resolve(document, given);
+  const item = schema.items ? resolve(document, schema.items) : schema;
+  const nameOf = ({ type = [], format }: Schema): string[] =>
+    [type].flat().map((kind) => (kind === 'string' ? (format ?? kind) : kind));
+  const types = nameOf(schema).map((kind) => (kind === 'array' ? `list of ${nameOf(item).join(' or ')}s` : kind));
+  const limits = [
+    schema.minimum !== undefined && `${schema.minimum} to ${schema.maximum}`,
+    schema.maxLength !== undefined && `up to ${schema.maxLength} characters`,
+    schema.maxItems !== undefined && `up to ${schema.maxItems}`,
+    schema.default !== undefined && `${JSON.stringify(schema.default)} by default`,
+  ];
+  return {
+    name,
+    type: types.join(' or ') || 'any JSON',
+    notes: [...notes, ...(direction === 'sent' ? limits.filter((limit) => limit !== false) : [])],
+    choices: (item.enum ?? []).filter((choice) => choice !== null).map(String),
+    description: schema.description ?? '',
+    fields: fieldsOf(document, item, direction),
+  };
+}
+
+function fieldsOf(document: ApiDocument, schema: Schema, direction: Direction): Field[] {
+  const { properties = {}, required = [] } = resolve(document, schema);
+  return Object.entries(properties).map(([name, property]) => {
+    const isRequired = required.includes(name);
+    const note = direction === 'sent' ? isRequired && 'required' : !isRequired && 'may be left out';
+    return fieldOf(document, name, property, note ? [note] : [], direction);
+  });
+}
+
+function bodyOf(document: ApiDocument, { description = '', content }: Body, direction: Direction): object {
+  return { description, fields: fieldsOf(document, content?.['application/json']?.schema ?? {}, direction) };
+}
+
+/** Each kind of credential that a route takes, with the sets of scopes of which it needs one. */
+function credentialsOf({ security }: Operation): { name: string; scopeSets: string[][] }[] {
+  return Object.entries(CREDENTIALS)
+    .map(([scheme, name]) => ({
+      name,
+      scopeSets: security.flatMap((choice) => (choice[scheme] ? [choice[scheme]] : [])),
+    }))
+    .filter(({ scopeSets }) => scopeSets.length > 0);
+}
+
+function routeOf(document: ApiDocument, method: string, path: string, operation: Operation): object {
+  const { operationId, summary, description = '', parameters = [], requestBody, responses } = operation;
+  const answers = Object.entries(responses);
+  const [status, success] = answers[0]!;
+  return {
+    id: operationId,
+    method: method.toUpperCase(),
+    path,
+    summary,
+    description,
+    credentials: credentialsOf(operation),
+    parameters: parameters.map(({ name, in: place, required, description, schema }) =>
+      fieldOf(
+        document,
+        name,
+        { ...schema, description },
+        [`in the ${place}`, ...(required ? ['required'] : [])],
+        'sent',
+      ),
+    ),
+    body: requestBody && bodyOf(document, requestBody, 'sent'),
+    answer: { status, ...bodyOf(document, success, 'answered') },
+    errors: answers.slice(1).map(([status, { description }]) => ({ status, description })),
+  };
+}
+
+/** The document as the page shows it, with every reference followed. */
+export function outlineOf(document: ApiDocument): object {
+  const { info, tags, paths, components } = document;
+  const routesIn = (tag: string): object[] =>
+    Object.entries(paths).flatMap(([path, item]) =>
+      Object.entries(item)
+        .filter(([, operation]) => operation.tags.includes(tag))
+        .map(([method, operation]) => routeOf(document, method, path, operation)),
+    );
+  return {
+    introduction: info.description,
+    credentials: Object.entries(components.securitySchemes).map(([scheme, { description }]) => ({
+      name: CREDENTIALS[scheme],
+      description,
+    })),
+    scopes: components.securitySchemes.accessToken!.flows!.authorizationCode.scopes,
+    errorFields: fieldsOf(document, components.schemas.Error!, 'answered'),
+    groups: tags.map((tag) => ({
+      ...tag,
+      id: tag.name.toLowerCase().replaceAll(' ', '-'),
+      routes: routesIn(tag.name),
+    })),
+  };
+}

@@ -1,0 +1,57 @@
+import type { OperationObject } from '@nestjs/swagger';
+import { errorAnswer, jsonOf } from './errors.js';
+
+const BYTES = { schema: { type: 'string', format: 'binary' } };
+
+/** These handlers read or write a stream, so their types do not show it. */
+export const RAW_BODIES: Record<string, Partial<OperationObject>> = {
+  'POST /v1/imports': {
+    requestBody: { required: true, description: 'The file.', content: { 'application/octet-stream': BYTES } },
+  },
+  'GET /v1/account/export': { responses: { 200: { description: 'A zip.', content: { 'application/zip': BYTES } } } },
+};
+
+/** A bare Fastify route, with no controller to read. */
+export const DELIVERY: OperationObject = {
+  operationId: 'Hooks_deliver',
+  summary: 'Deliver a webhook',
+  description:
+    'It starts one run, however often it is sent. The signature takes the place of a credential. A 202 means that the delivery is stored.',
+  security: [],
+  parameters: [
+    { name: 'triggerId', in: 'path', required: true, schema: { type: 'string', format: 'uuid' } },
+    {
+      name: 'Keel-Delivery-Id',
+      in: 'header',
+      required: true,
+      description: 'Your own id for this delivery. Keep it the same when you retry.',
+      schema: { type: 'string', pattern: '^[!-~]{1,255}$' },
+    },
+    {
+      name: 'Keel-Signature',
+      in: 'header',
+      required: true,
+      description:
+        '`t=<Unix seconds>,v2=<hex>`, with the HMAC-SHA256 of `<t>.<delivery id>.<body>` under the trigger’s whole secret.',
+      schema: { type: 'string' },
+    },
+  ],
+  requestBody: {
+    description: 'Any bytes, of any content type, up to 1 MiB. The run gets them as they were sent.',
+    content: { 'application/json': { schema: {} }, 'application/octet-stream': BYTES },
+  },
+  responses: {
+    202: { description: 'Accepted, now or before.', content: jsonOf('Receipt') },
+    ...Object.fromEntries(
+      Object.entries({
+        400: '`invalid_request`: there is no usable `Keel-Delivery-Id`.',
+        401: '`signature_missing`, `signature_stale` or `signature_mismatch`: the message says which check failed.',
+        404: '`not_found`: there is no such trigger.',
+        409: '`trigger_disabled`: the trigger is off, or its app is suspended.',
+        413: '`too_large`: the body is over 1 MiB.',
+        429: '`rate_limited`: sign it anew, and send it after `Retry-After` seconds.',
+        503: '`unavailable`: it was not accepted. Send it again.',
+      }).map(([status, description]) => [status, errorAnswer(Number(status), description)]),
+    ),
+  },
+};
