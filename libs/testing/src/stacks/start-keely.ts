@@ -21,8 +21,8 @@ export function startKeely(env: Env = {}): Promise<OwnKeely> {
   return onCluster ? startCluster({ env }) : startEmbedded(env);
 }
 
-export function startEmbedded(env: Env = {}): Promise<EmbeddedKeely> {
-  return EmbeddedKeely.start({ ...TEST_SETTINGS, ...env });
+export function startEmbedded(env: Env = {}, command?: string[]): Promise<EmbeddedKeely> {
+  return EmbeddedKeely.start({ ...TEST_SETTINGS, ...env }, command);
 }
 
 /** For `*.cluster.test.ts` and benchmarks, which reach each replica and server through it. */

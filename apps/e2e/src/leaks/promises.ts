@@ -1,0 +1,153 @@
+import type { CallerRole } from '@keely/contracts';
+import { SCOPES, type Scope } from '@keely/scopes';
+import { opens, type Holder } from './holders.js';
+import { word, type Kind } from './markers.js';
+import { DATE } from './world.js';
+
+/** Who a route or tool is for, and what it shows them. Written by hand, so that it does not follow a fault in the code. */
+export interface Terms {
+  roles: CallerRole[];
+  all?: Scope[];
+  any?: Scope[];
+  shows: Kind[];
+  /** It names these in `not_allowed`, when they are closed. */
+  parts?: Scope[];
+  /** A body or input that would be accepted. */
+  sends?: object;
+  /** The row that it is tried on is not the caller's to delete. */
+  othersRow?: boolean;
+}
+
+const roles: CallerRole[] = ['connection', 'person'];
+const needs = (all: Scope[], ...shows: Kind[]): Terms => ({ roles, all, shows });
+const person = (...shows: Kind[]): Terms => ({ roles: ['person'], shows });
+const app = (...shows: Kind[]): Terms => ({ roles: ['app'], shows });
+const writes = (sends?: object): Terms => ({ ...needs(['journal:write']), sends });
+
+const PARTS = ['nights', 'days', 'workouts'] as const;
+const day: Terms = { roles, any: ['days', 'nights', 'workouts'], shows: [...PARTS], parts: [...PARTS] };
+const steps = [{ id: 'one', tool: 'get_profile' }];
+const entry = { date: DATE, text: 'A note' };
+const tag = { date: DATE, name: 'a tag' };
+
+/** Every route. Null for one that takes no credential. */
+export const ROUTES: Record<string, Terms | null> = {
+  'GET /v1/me': needs([]),
+  'GET /v1/profile': needs(['profile'], 'profile'),
+  'GET /v1/nights': needs(['nights'], 'nights'),
+  'GET /v1/nights/{date}': needs(['nights'], 'nights'),
+  'GET /v1/normals': needs(['nights'], 'nights'),
+  'GET /v1/days': day,
+  'GET /v1/days/{date}': day,
+  'GET /v1/workouts': needs(['workouts'], 'workouts'),
+  'GET /v1/workouts/{id}': needs(['workouts'], 'workouts'),
+  'GET /v1/insights': needs(['nights', 'journal'], 'tags'),
+  'GET /v1/changes': {
+    roles,
+    any: [...PARTS, 'journal', 'profile'],
+    shows: [...PARTS, 'entries', 'tags'],
+    parts: [...PARTS, 'journal'],
+  },
+  'GET /v1/journal/entries': needs(['journal'], 'entries'),
+  'POST /v1/journal/entries': writes(entry),
+  'DELETE /v1/journal/entries/{id}': { ...writes(), othersRow: true },
+  'GET /v1/journal/tags': needs(['journal'], 'tags'),
+  'POST /v1/journal/tags': writes(tag),
+  'DELETE /v1/journal/tags/{id}': { ...writes(), othersRow: true },
+
+  'POST /v1/sync': { roles: ['person', 'sender'], shows: [], sends: { band: { name: 'Another band' } } },
+  'POST /v1/imports': { ...person(), sends: {} },
+  'GET /v1/imports': person('account'),
+  'GET /v1/imports/{id}': person('account'),
+  'DELETE /v1/imports/{id}': person(),
+  'GET /v1/account/export': person('profile', ...PARTS, 'entries', 'tags'),
+
+  'POST /v1/account': null,
+  'GET /v1/account': person('account', 'profile'),
+  'PATCH /v1/account': { ...person(), sends: { journal_sharing: true, units: 'imperial' } },
+  'DELETE /v1/account': { ...person(), sends: { password: 'not the password' } },
+  'POST /v1/account/password': { ...person(), sends: { password: 'not the password', new_password: 'a new password' } },
+  'POST /v1/invitations': person(),
+  'POST /v1/account/keys': { ...person(), sends: { name: 'Another key' } },
+  'GET /v1/account/keys': person('account'),
+  'DELETE /v1/account/keys/{id}': person(),
+  'GET /v1/account/access-log': person(),
+  'GET /v1/account/connections': person(),
+  'GET /v1/account/connections/{client_id}': person(),
+  'PATCH /v1/account/connections/{client_id}': { ...person(), sends: { scopes: ['nights'] } },
+  'DELETE /v1/account/connections/{client_id}': person(),
+
+  'POST /v1/apps': { ...person(), sends: { name: 'Another app', scopes: ['nights'] } },
+  'GET /v1/apps': person(),
+  'GET /v1/apps/{client_id}': person(),
+  'PATCH /v1/apps/{client_id}': { ...person(), sends: { name: 'Another name' } },
+  'DELETE /v1/apps/{client_id}': person(),
+  'POST /v1/apps/{client_id}/rotate-secret': person(),
+  'POST /v1/apps/{client_id}/rotate-api-key': person(),
+  'POST /v1/apps/{client_id}/rotate-notify-secret': person(),
+
+  'GET /v1/connections': app(),
+  'GET /v1/models': app(),
+  'GET /v1/agents/tools': app(),
+  'POST /v1/agents': { ...app(), sends: { name: 'Another agent', steps } },
+  'GET /v1/agents': app('agents'),
+  'GET /v1/agents/{id}': app('agents'),
+  'PATCH /v1/agents/{id}': { ...app(), sends: { steps } },
+  'DELETE /v1/agents/{id}': app(),
+
+  'POST /hooks/{triggerId}': null,
+  'POST /v1/agents/{id}/triggers': { ...app(), sends: { kind: 'webhook' } },
+  'GET /v1/agents/{id}/triggers': app(),
+  'GET /v1/triggers/{id}': app(),
+  'PATCH /v1/triggers/{id}': { ...app(), sends: { enabled: false } },
+  'DELETE /v1/triggers/{id}': app(),
+  'POST /v1/triggers/{id}/rotate-secret': { ...app(), sends: {} },
+  'DELETE /v1/triggers/{id}/previous-secret': app(),
+  'POST /v1/triggers/{id}/test': { ...app(), sends: {} },
+  'GET /v1/triggers/{id}/firings': app('agents'),
+  'GET /v1/triggers/{id}/refusals': app('agents'),
+
+  'POST /v1/agents/{id}/runs': { ...app(), sends: { payload: word('alpha', 'agents') } },
+  'GET /v1/agents/{id}/runs': app('agents'),
+  'GET /v1/runs/{id}': app('agents'),
+  'POST /v1/runs/{id}/retry': app(),
+  'POST /v1/runs/{id}/cancel': app(),
+};
+
+/** Every MCP tool. */
+export const TOOLS: Record<string, Terms> = {
+  get_profile: needs(['profile'], 'profile'),
+  get_day: { ...day, sends: { date: DATE } },
+  list_nights: needs(['nights'], 'nights'),
+  get_normals: needs(['nights'], 'nights'),
+  list_days: needs(['days'], 'days'),
+  list_workouts: needs(['workouts'], 'workouts'),
+  summarize_period: { ...day, sends: { to: DATE } },
+  get_insights: needs(['nights', 'journal'], 'tags'),
+  list_journal_entries: needs(['journal'], 'entries'),
+  list_journal_tags: needs(['journal'], 'tags'),
+  add_journal_entry: writes(entry),
+  add_journal_tag: writes(tag),
+  delete_from_journal: { ...writes(), othersRow: true },
+};
+
+export interface Refusal {
+  status: number;
+  error: string;
+  scope?: Scope;
+  scopes?: readonly Scope[];
+}
+
+/** What the holder must be told before anything is read, if anything. */
+export function refusalOf(holder: Holder, { roles, all = [], any = [] }: Terms): Refusal | undefined {
+  const { role, scopes, journalOn } = holder;
+  if (!role) return { status: 401, error: 'invalid_token' };
+  if (!roles.includes(role)) return { status: 403, error: 'wrong_credential' };
+  if (!journalOn && all.some((scope) => SCOPES[scope].behindSwitch)) return { status: 409, error: 'journal_off' };
+  const lacks = (scope: Scope) => !scopes.includes(scope);
+  const scope = all.find(lacks) ?? (any.every(lacks) ? any[0] : undefined);
+  return scope && { status: 403, error: 'insufficient_scope', scope, scopes };
+}
+
+export const notAllowedOf = (holder: Holder, { parts }: Terms): Scope[] | undefined =>
+  parts?.filter((scope) => !opens(holder, scope));

@@ -1,0 +1,53 @@
+import { execFileSync } from 'node:child_process';
+import { startEmbedded, type OwnKeely } from '@keely/testing';
+import { Findings } from './findings.js';
+import { connectionOf, mcpToken, otherHolders, setConsent, sweep } from './holders.js';
+import { tryRoutes } from './http.matrix.js';
+import { tryTools } from './mcp.matrix.js';
+import { tryRuns } from './runs.matrix.js';
+import { buildWorld, type World } from './world.js';
+
+let keely: OwnKeely;
+let world: World;
+let assistant: string;
+
+beforeAll(async () => {
+  const program = execFileSync(process.execPath, ['tools/build-unguarded.js'], { encoding: 'utf8' }).trim();
+  keely = await startEmbedded({ LOG_LEVEL: 'silent' }, [process.execPath, program, 'start']);
+  world = await buildWorld(keely);
+  assistant = await mcpToken(world);
+});
+afterAll(() => keely?.stop());
+
+test('without its guards Keely refuses nothing, and the database gives an empty list', async () => {
+  await setConsent(world, { scopes: [], journalOn: false });
+  for (const path of ['/v1/nights', '/v1/journal/entries', '/v1/imports', '/v1/agents']) {
+    expect(await world.apps.alpha.connections.ann.get(path)).toMatchObject({ status: 200, body: { data: [] } });
+  }
+});
+
+test('no route, tool or stored run leaks a row without the guards, under any consent', async () => {
+  const findings = new Findings();
+  await sweep(world, async (consent) => {
+    await tryRoutes(world, connectionOf(world, consent), findings);
+    await tryTools(world, connectionOf(world, consent, assistant), findings);
+    await tryRuns(world, consent, findings);
+  });
+  expect(findings.leaks.slice(0, 20)).toEqual([]);
+});
+
+test('nor does any other kind of credential', async () => {
+  const findings = new Findings();
+  for (const holder of await otherHolders(world)) await tryRoutes(world, holder, findings);
+  expect(findings.leaks).toEqual([]);
+});
+
+test('with a policy loosened as well, the matrix finds the leak', async () => {
+  const findings = new Findings();
+  const consent = { scopes: ['days'], journalOn: false } as const;
+  await setConsent(world, consent);
+  await keely.sql(`ALTER POLICY caller_select_1 ON health.nights USING (true)`);
+
+  await tryRoutes(world, connectionOf(world, consent), findings);
+  expect(findings.leaks).toContain('GET /v1/nights, with [days] with the switch off shows ann.nights');
+});

@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { SCOPE_NAMES } from '@keely/scopes';
+import {
+  Client,
+  connect,
+  deliver,
+  endOf,
+  eventually,
+  importFile,
+  ok,
+  registerApp,
+  whoopZip,
+  type App,
+  type Connection,
+  type Keely,
+  type Person,
+} from '@keely/testing';
+import { MEASURES, word, type AppName, type PersonName } from './markers.js';
+
+/** Every kind of data has something on this date. */
+export const DATE = '2026-01-20';
+
+/** Each app has a stored run of each of these for each person. */
+const STORED_TOOLS = ['get_profile', 'list_nights', 'list_days', 'list_workouts', 'list_journal_entries', 'get_insights'];
+
+/** By the path of a collection, the id of one thing in it. */
+type Ids = Record<string, string>;
+
+export interface Resident {
+  client: Person;
+  id: string;
+  ids: Ids;
+}
+
+export interface Tenant {
+  client: App;
+  ids: Ids;
+  trigger: { id: string; url: string; secret: string };
+  connections: Record<PersonName, Connection>;
+  /** By tool. */
+  runs: Record<PersonName, Record<string, string>>;
+}
+
+/** Two people who have each connected two apps with every scope. Ann owns Alpha, and Bob owns Beta. */
+export interface World {
+  keely: Keely;
+  people: Record<PersonName, Resident>;
+  apps: Record<AppName, Tenant>;
+}
+
+async function addPerson(keely: Keely, name: PersonName): Promise<Resident> {
+  const { height, hrv, steps, distance } = MEASURES[name];
+  const account = { email: `${word(name, 'account')}@example.com`, password: randomUUID() };
+  const { key } = await ok(keely.client().post('/v1/account', { ...account, time_zone: 'UTC' }));
+  const client = Object.assign(new Client(keely.url, key), account, { keely });
+  await ok(client.patch('/v1/account', { journal_sharing: true, height_cm: height }));
+
+  const history = await whoopZip({
+    days: 21,
+    hrv,
+    each: (index, date) => ({
+      answers: { [word(name, 'tags')]: index % 2 === 0 },
+      workouts: date === DATE ? [{ distanceM: distance }] : [],
+    }),
+  });
+  const { id: importId } = await importFile(client, `${word(name, 'account')}.zip`, history);
+  const walk = { type: 'steps', at: `${DATE}T10:00:00Z`, end: `${DATE}T18:00:00Z`, value: steps };
+  await ok(client.post('/v1/sync', { band: { name: word(name, 'profile') }, samples: [walk] }));
+
+  const entry = { date: DATE, text: word(name, 'entries') };
+  const ids = {
+    imports: importId,
+    workouts: (await ok(client.get('/v1/workouts'))).data[0].id,
+    entries: (await ok(client.post('/v1/journal/entries', entry, { 'idempotency-key': 'first' }))).id,
+    keys: (await ok(client.post('/v1/account/keys', { name: word(name, 'account') }))).id,
+  };
+  return { client, id: (await ok(client.get('/v1/me'))).id, ids };
+}
+
+async function addApp(people: World['people'], name: AppName, owner: Resident): Promise<Tenant> {
+  const marker = word(name, 'agents');
+  const client = await registerApp(owner.client.keely, { name: `App ${name}`, owner: owner.client });
+  const steps = STORED_TOOLS.map((tool) => ({ id: tool, tool, if: `payload.tool == "${tool}"` }));
+  const unused = { id: 'unused', tool: 'get_profile', if: `payload.tool == "${marker}"` };
+  const agent = await ok(client.post('/v1/agents', { name: `Agent of ${name}`, steps: [...steps, unused] }));
+  const trigger = await ok(client.post(`/v1/agents/${agent.id}/triggers`, { kind: 'webhook', personFrom: '/person' }));
+  const tenant = { client, trigger, connections: {}, runs: { ann: {}, bob: {} } } as Tenant;
+
+  for (const [personName, person] of Object.entries(people) as [PersonName, Resident][]) {
+    const connection = (tenant.connections[personName] = await connect(person.client, client, SCOPE_NAMES));
+    const once = (key: string) => ({ 'idempotency-key': key });
+    await ok(connection.post('/v1/journal/entries', { date: DATE, text: word(personName, 'entries') }, once('entry')));
+    const tag = { date: '2026-01-25', name: word(personName, 'tags') };
+    // Beta comes second, so this ends up as a tag that neither the person nor Alpha added.
+    person.ids.tags = (await ok(connection.post('/v1/journal/tags', tag, once('tag')))).id;
+    for (const tool of STORED_TOOLS) {
+      const payload = { person: connection.id, tool, marker };
+      tenant.runs[personName][tool] = (await ok(deliver(trigger, payload, { deliveryId: `${marker}-${randomUUID()}` }))).runId;
+    }
+  }
+  for (const id of Object.values(tenant.runs).flatMap(Object.values)) {
+    expect(await endOf(client, id)).toMatchObject({ status: 'succeeded' });
+  }
+  await deliver({ ...trigger, secret: 'whsec_wrong' }, {}, { deliveryId: marker });
+  await eventually(async () => (await ok(client.get(`/v1/triggers/${trigger.id}/refusals`))).data.length > 0);
+
+  owner.ids.apps = client.client_id;
+  return { ...tenant, ids: { agents: agent.id, triggers: trigger.id, runs: tenant.runs.ann.list_nights } };
+}
+
+/** Rows that last only moments, or that need an operator, so that no table is checked while it is empty. */
+async function addPassingRows({ keely, people, apps }: World): Promise<void> {
+  const model = randomUUID();
+  await keely.sql(
+    `INSERT INTO runner.models VALUES ('${model}', 'local', 'openai', 'https://model.example/v1', 'local')`,
+    `INSERT INTO triggers.schedule_marks
+     SELECT t.id, g.id, g.app_id, g.person_id, now() FROM triggers.triggers t JOIN consent.grants g USING (app_id)`,
+    ...Object.values(people).flatMap(({ id, ids }) => [
+      `INSERT INTO health.upload_chunks VALUES ('${id}', '${ids.imports}', 0, 'chunk')`,
+      `INSERT INTO gateway.invitations VALUES (sha256('${randomUUID()}'), '${id}', now() + interval '1 day')`,
+    ]),
+    ...Object.values(apps).flatMap(({ client: { client_id } }) => [
+      `INSERT INTO runner.model_allowances VALUES ('${client_id}', '${model}', 1000)`,
+      `INSERT INTO triggers.deleted_agents VALUES (gen_random_uuid(), '${client_id}')`,
+    ]),
+  );
+}
+
+/** It needs a Keely of its own, since markers are the same every time. */
+export async function buildWorld(keely: Keely): Promise<World> {
+  const people = { ann: await addPerson(keely, 'ann'), bob: await addPerson(keely, 'bob') };
+  const apps = { alpha: await addApp(people, 'alpha', people.ann), beta: await addApp(people, 'beta', people.bob) };
+  const world = { keely, people, apps };
+  await addPassingRows(world);
+  return world;
+}

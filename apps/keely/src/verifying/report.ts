@@ -1,0 +1,55 @@
+import { ACCESS, SCOPE_NAMES, SCOPES, tablesOpenedBy, type Command, type Scope, type Table } from '@keely/scopes';
+
+const WIDTH = 96;
+const VERBS: Record<Command, string> = { SELECT: 'read', INSERT: 'add', UPDATE: 'change', DELETE: 'delete' };
+const list = (items: string[], type: 'conjunction' | 'disjunction'): string =>
+  new Intl.ListFormat('en-GB', { type }).format(new Set(items));
+
+/** Breaks `text` at spaces, and hangs its later lines under the first. */
+function wrap(lead: string, text: string): string {
+  const lines = text.match(new RegExp(`\\S.{0,${WIDTH - lead.length - 1}}(?=\\s|$)|\\S+`, 'g'))!;
+  return lead + lines.join(`\n${' '.repeat(lead.length)}`);
+}
+
+function describeTable(scope: Scope, name: string, table: Table, differences: string[]): string[] {
+  const rules = table.rules.filter((rule) => rule.where.some((condition) => condition.scope === scope));
+  const verbs = rules.flatMap(({ commands }) => commands.map((command) => VERBS[command]));
+  const limits = rules.flatMap(({ where }) => where.flatMap(({ limit }) => limit ?? []));
+  const only = limits.length > 0 ? `, only ${list(limits, 'disjunction')}` : '';
+  // A function or a role that differs puts every table in doubt.
+  const inDoubt = differences.some((difference) => difference.startsWith(`${name} `) || /^(The role |\S+\()/.test(difference));
+  const lead = `  ${inDoubt ? '✗' : '✓'} ${name.padEnd(26)}`;
+  return [wrap(lead, list(verbs, 'conjunction') + only), wrap(' '.repeat(lead.length), `(${table.columns!.join(', ')})`)];
+}
+
+function describeScope(scope: Scope, differences: string[]): string {
+  const { label, description } = SCOPES[scope];
+  const tables = tablesOpenedBy(scope).flatMap(({ schema, table }) =>
+    describeTable(scope, `${schema.name}.${table.name}`, table, differences),
+  );
+  return [`${scope} · ${label}`, wrap('  ', `“${description}”`), '', ...tables].join('\n');
+}
+
+function describeClosedTables(): string {
+  const opened = SCOPE_NAMES.flatMap(tablesOpenedBy).map(({ table }) => table);
+  const schemas = ACCESS.map(({ name, tables }) => {
+    const closed = tables.filter((table) => !opened.includes(table));
+    return wrap(`  ${name.padEnd(10)}`, closed.map((table) => table.name).join(', '));
+  });
+  return ['No scope opens any other table', ...schemas].join('\n');
+}
+
+/** Scope by scope, what the page says and the tables and columns that it opens. */
+export function describePromises(differences: string[]): string {
+  return `${[...SCOPE_NAMES.map((scope) => describeScope(scope, differences)), describeClosedTables()].join('\n\n')}\n`;
+}
+
+export function describeDifferences(differences: string[]): string {
+  const count = differences.length === 1 ? 'one way' : `${differences.length} ways`;
+  return [
+    `✗ The database differs from this in ${count}:`,
+    ...differences.map((difference) => wrap('  - ', difference)),
+    '',
+    'A service whose part differs will not start. Undo each change, or restore a backup from before it.',
+  ].join('\n');
+}

@@ -1,0 +1,29 @@
+// For the leak matrix alone: builds a Keely whose code lets every live credential do everything, so that only the
+// database is left to refuse. It prints the program's path, which is outside dist/ so that it can never be shipped.
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { bundle } from './bundle.js';
+import { root } from './checkout.js';
+
+const BODIES = { opens: 'return true;', authorize: 'if (who) return who;' };
+
+const withoutGuards = {
+  name: 'without-guards',
+  setup(bundler) {
+    bundler.onLoad({ filter: /contracts.src.authorize\.ts$/ }, ({ path }) => {
+      let source = readFileSync(path, 'utf8');
+      for (const [name, body] of Object.entries(BODIES)) {
+        const opening = new RegExp(`^export function ${name}\\(.*\\{$`, 'm');
+        if (!opening.test(source)) throw new Error(`${path} no longer has a function ${name} to take out.`);
+        source = source.replace(opening, `$& ${body}`);
+      }
+      return { contents: source, loader: 'ts' };
+    });
+  },
+};
+
+const folder = `${root}.cache/unguarded`;
+await bundle({ entryPoints: ['apps/keely/src/main.ts'], outfile: `${folder}/keely.js`, plugins: [withoutGuards] });
+for (const name of readdirSync(`${root}dist`)) {
+  if (name.endsWith('.worker.js')) copyFileSync(`${root}dist/${name}`, `${folder}/${name}`);
+}
+console.log(`${folder}/keely.js`);
