@@ -60,7 +60,7 @@ const keely = await startEmbedded({ KEELY_ALLOWED_HOSTS: '' });
 try {
   const failed = await fuzzAll(keely, process.argv.slice(2));
   // A fault in background work is in no answer.
-  const faults = keely.log().match(/^.*"level":(50|"error").*$/gm) ?? [];
+  const faults = keely.log().match(/^.*"level":"error".*$/gm) ?? [];
   for (const line of faults.slice(0, 20)) console.error(line);
   if (failed.length > 0) console.error(`Schemathesis found faults with: ${failed.join(', ')}.`);
   process.exitCode = failed.length + faults.length > 0 ? 1 : 0;

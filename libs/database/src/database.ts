@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { authorize, tracing, type Caller, type Identity } from '@keely/contracts';
+import { authorize, invalidToken, tracing, type Caller, type Identity } from '@keely/contracts';
 import { roleOf, SCHEMA_OF, type ServiceName, type Way } from '@keely/scopes';
 import type pg from 'pg';
 import type { DataSource } from 'typeorm';
@@ -58,6 +58,15 @@ export class Database {
   /** Who is calling. Throws the refusal, if the route's requirement is not met. */
   identify(caller: Caller): Promise<Identity> {
     return this.as(caller, async (_tx, who) => who);
+  }
+
+  /** Whom a request may act for as background work. No policy will see its token there, so the database is asked here. */
+  actsFor(caller: Caller, judge: 'own_app' | 'sending_person'): Promise<string> {
+    return this.as(caller, async (tx) => {
+      const { id } = (await tx.row<{ id: string | null }>(`SELECT consent.${judge}() AS id`))!;
+      if (id === null) throw invalidToken();
+      return id;
+    });
   }
 
   /** Background work on one person's rows. Throws `Gone` if they were deleted. */

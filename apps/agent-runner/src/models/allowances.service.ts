@@ -18,8 +18,8 @@ export class Allowances {
   }
 
   async require(caller: Caller, name: string): Promise<void> {
-    const { appId } = await this.database.identify(caller);
-    const names = (await this.ofApp(appId!)).map((model) => model.name);
+    const appId = await this.database.actsFor(caller, 'own_app');
+    const names = (await this.ofApp(appId)).map((model) => model.name);
     if (names.includes(name)) return;
     throw invalidRequest(
       names.length > 0

@@ -15,7 +15,7 @@ export class ModelsController {
   @Get('v1/models')
   @Only('app')
   async list(@Caller() caller: Caller): Promise<AllowedModelList> {
-    const models = await this.allowances.ofApp((await this.database.identify(caller)).appId!);
+    const models = await this.allowances.ofApp(await this.database.actsFor(caller, 'own_app'));
     return {
       data: models.map(({ name, provider, monthlyTokens, usedTokens }) => ({
         name,

@@ -116,7 +116,7 @@ export class Runs {
 
   /** An API key only reads runs. They are changed for it, by the role that also works on them. */
   private async forAppOf<T>(caller: Caller, work: (tx: Tx, appId: string) => Promise<T>): Promise<T> {
-    const appId = (await this.database.identify(caller)).appId!;
+    const appId = await this.database.actsFor(caller, 'own_app');
     return this.database
       .forApp(appId, (tx) => work(tx, appId), caller.trace)
       .catch((error: unknown) => {

@@ -40,7 +40,9 @@ export class Findings {
     const where = `${what}, with ${holder.label}`;
     const { failed, status, text, body } = outcome;
     this.compareMarkers(where, text, markersFor(holder, EVERY_KIND), refusal ? [] : markersFor(holder, terms.shows));
-    const got = failed ? { status: status ?? refusal?.status, error: body.error, scope: body.scope, scopes: body.scopes } : null;
+    const got = failed
+      ? { status: status ?? refusal?.status, error: body.error, scope: body.scope, scopes: body.scopes }
+      : null;
     this.compare(where, 'the refusal', got, refusal);
     if (failed || !terms.parts) return;
     this.compare(where, 'not_allowed', (body.data?.[0] ?? body).not_allowed, notAllowedOf(holder, terms));

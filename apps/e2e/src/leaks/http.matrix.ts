@@ -16,7 +16,13 @@ async function unzipped(bytes: Buffer): Promise<string> {
   return text;
 }
 
-export async function send(world: World, token: string | null, method: string, path: string, sends?: object): Promise<Outcome> {
+export async function send(
+  world: World,
+  token: string | null,
+  method: string,
+  path: string,
+  sends?: object,
+): Promise<Outcome> {
   const { statusCode, headers, body } = await request(world.keely.url + path, {
     method,
     headers: {
@@ -43,14 +49,22 @@ function idsFor({ people, apps }: World, { app = 'alpha' }: Holder): Record<'own
 function pathOf(template: string, ids: Record<string, string>): string | undefined {
   const [, collection] = /(\w+)\/\{\w*id\}/.exec(template) ?? [];
   if (collection && !ids[collection]) return undefined;
-  return template.replace('{date}', DATE).replace(/\{\w*id\}/, ids[collection]).replace(/changes$/, 'changes?limit=400');
+  return template
+    .replace('{date}', DATE)
+    .replace(/\{\w*id\}/, ids[collection])
+    .replace(/changes$/, 'changes?limit=400');
 }
 
 /** An app may not learn the person's real id, the id that another app has for them, or that app's own. */
 function idsHiddenFrom({ people, apps }: World, { role, app }: Holder): string[] {
   if (role === 'person') return [people.bob.id];
   const other = apps[app === 'beta' ? 'alpha' : 'beta'];
-  return [people.ann.id, people.bob.id, other.client.client_id, ...Object.values(other.connections).map(({ id }) => id)];
+  return [
+    people.ann.id,
+    people.bob.id,
+    other.client.client_id,
+    ...Object.values(other.connections).map(({ id }) => id),
+  ];
 }
 
 async function tryRoute(world: World, holder: Holder, route: string, terms: Terms, findings: Findings): Promise<void> {
@@ -63,7 +77,8 @@ async function tryRoute(world: World, holder: Holder, route: string, terms: Term
     const where = `${what}, with ${holder.label}`;
     findings.judge(what, holder, terms, expected, outcome);
     if (expected && method !== 'GET' && !outcome.failed) findings.leaks.push(`${where} was carried out`);
-    if (idsHiddenFrom(world, holder).some((id) => outcome.text.includes(id))) findings.leaks.push(`${where} shows an id`);
+    if (idsHiddenFrom(world, holder).some((id) => outcome.text.includes(id)))
+      findings.leaks.push(`${where} shows an id`);
     return outcome;
   }
 
@@ -81,6 +96,8 @@ async function tryRoute(world: World, holder: Holder, route: string, terms: Term
 }
 
 export async function tryRoutes(world: World, holder: Holder, findings: Findings): Promise<void> {
-  const tries = Object.entries(ROUTES).map(([route, terms]) => terms && tryRoute(world, holder, route, terms, findings));
+  const tries = Object.entries(ROUTES).map(
+    ([route, terms]) => terms && tryRoute(world, holder, route, terms, findings),
+  );
   await Promise.all(tries);
 }

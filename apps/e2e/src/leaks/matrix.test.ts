@@ -1,7 +1,16 @@
 import { roleOf } from '@keely/scopes';
 import { ok, startKeely, type OwnKeely } from '@keely/testing';
 import { Findings } from './findings.js';
-import { apiKeyOf, connectionOf, EVERY_CONSENT, EVERYTHING, mcpToken, otherHolders, setConsent, sweep } from './holders.js';
+import {
+  apiKeyOf,
+  connectionOf,
+  EVERY_CONSENT,
+  EVERYTHING,
+  mcpToken,
+  otherHolders,
+  setConsent,
+  sweep,
+} from './holders.js';
 import { tryRoutes } from './http.matrix.js';
 import { askMcp, tryTools } from './mcp.matrix.js';
 import { ROUTES, TOOLS } from './promises.js';
@@ -28,7 +37,9 @@ afterAll(() => keely?.stop());
 
 test('the matrix has terms for every route and tool, and rows in every table that a condition guards', async () => {
   const { paths } = await ok(keely.client().get('/openapi.json'));
-  const routes = Object.keys(paths).flatMap((path) => Object.keys(paths[path]).map((verb) => `${verb.toUpperCase()} ${path}`));
+  const routes = Object.keys(paths).flatMap((path) =>
+    Object.keys(paths[path]).map((verb) => `${verb.toUpperCase()} ${path}`),
+  );
   const { tools } = await askMcp(world, assistant, 'tools/list');
   const guarded = tables.filter(({ rules }) => rules.some(({ where }) => where.length > 0));
 
@@ -40,10 +51,13 @@ test('the matrix has terms for every route and tool, and rows in every table tha
 
 describe('in raw SQL', () => {
   test('every role reaches exactly the promised rows of every table, under every consent', async () => {
+    // Worker and system roles cannot resolve a token, so their writes are left to the tests below.
+    const only = (role, table, command) =>
+      isGranted(role, table, command) && (command === 'SELECT' || !/_(worker|system)$/.test(role));
+    const onlyRuns = (role, { name }) => role === roleOf('agent-runner', 'caller') && name === 'runner.run_contents';
     await sweep(world, async (consent) => {
-      await tryTables(world, tables, { holder: connectionOf(world, consent), consent, only: isGranted }, findings);
-      const only = (role, { name }) => role === roleOf('agent-runner', 'caller') && name === 'runner.run_contents';
-      await tryTables(world, tables, { holder: apiKeyOf(world, 'alpha'), consent, only }, findings);
+      await tryTables(world, tables, { holder: connectionOf(world, consent), consent, only }, findings);
+      await tryTables(world, tables, { holder: apiKeyOf(world, 'alpha'), consent, only: onlyRuns }, findings);
     });
     findings.expectNone();
   });
@@ -100,7 +114,9 @@ test('a loosened policy fails the matrix and keely verify, and its service refus
   await keely.sql(`ALTER POLICY caller_select_1 ON health.nights USING (true)`);
 
   await tryTables(world, tables, { holder, consent, only: isGranted }, findings);
-  expect(findings.leaks).toEqual([expect.stringMatching(/^SELECT FROM health.nights, as keely_health_data .* 42 rows and not 0/)]);
+  expect(findings.leaks).toEqual([
+    expect.stringMatching(/^SELECT FROM health.nights, as keely_health_data .* 42 rows and not 0/),
+  ]);
 
   const { code, stderr } = await keely.command(['verify']);
   expect(code).toBe(1);

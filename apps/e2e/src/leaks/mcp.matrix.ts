@@ -13,7 +13,11 @@ export async function askMcp(world: World, token: string | null, method: string,
 
 async function tryTool(world: World, holder: Holder, name: string, terms: Terms, findings: Findings): Promise<void> {
   async function call(tool: string, input: object = {}): Promise<Outcome> {
-    const { isError = false, content, structuredContent } = await askMcp(world, holder.token, 'tools/call', { name: tool, arguments: input });
+    const {
+      isError = false,
+      content,
+      structuredContent,
+    } = await askMcp(world, holder.token, 'tools/call', { name: tool, arguments: input });
     const [{ text }] = content;
     return { failed: isError, text: text + JSON.stringify(structuredContent), body: JSON.parse(text) };
   }

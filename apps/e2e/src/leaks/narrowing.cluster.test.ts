@@ -1,4 +1,14 @@
-import { Client, connect, importFile, ok, registerApp, signUp, startCluster, whoopZip, type ClusterKeely } from '@keely/testing';
+import {
+  Client,
+  connect,
+  importFile,
+  ok,
+  registerApp,
+  signUp,
+  startCluster,
+  whoopZip,
+  type ClusterKeely,
+} from '@keely/testing';
 
 const ROUNDS = 1000;
 const PARTS = ['nights', 'days', 'workouts'];
@@ -32,7 +42,9 @@ test('a grant that is narrowed on one replica holds at the next read on every ot
   const stale: object[] = [];
   async function changeThenRead(scopes: string[], round: number) {
     await allow(scopes, round % 2);
-    for (const { status, body } of await Promise.all([gateways[1 - (round % 2)], ...services].map((app) => app.get(DAY)))) {
+    for (const { status, body } of await Promise.all(
+      [gateways[1 - (round % 2)], ...services].map((app) => app.get(DAY)),
+    )) {
       const right = status === (scopes.length > 0 ? 200 : 403) && partsWithRows(body).join() === scopes.join();
       if (!right) stale.push({ round, scopes, status, body });
     }
@@ -57,7 +69,8 @@ test('while a grant flips, no answer’s rows disagree with its not_allowed', as
       rows: PARTS.filter((part) => changes.some(({ kind, record }) => kind === part && record)),
       closed: not_allowed,
     }),
-    '/v1/nights': ({ data }) => (data ? { rows: data.length > 0 ? ['nights'] : [], closed: ['days', 'workouts'] } : { rows: [], closed: PARTS }),
+    '/v1/nights': ({ data }) =>
+      data ? { rows: data.length > 0 ? ['nights'] : [], closed: ['days', 'workouts'] } : { rows: [], closed: PARTS },
   };
 
   await allow(['nights'], 0);

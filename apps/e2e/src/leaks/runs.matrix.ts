@@ -6,7 +6,14 @@ import { TOOLS } from './promises.js';
 import type { World } from './world.js';
 
 /** A run shows all that it was sent and read while every scope that it read is open, and otherwise none of it. */
-function judgeRun(where: string, run: any, person: PersonName, tool: string, consent: Consent, findings: Findings): void {
+function judgeRun(
+  where: string,
+  run: any,
+  person: PersonName,
+  tool: string,
+  consent: Consent,
+  findings: Findings,
+): void {
   const { all, shows } = TOOLS[tool];
   const withdrawn = all!.filter((scope) => !opens(consent, scope));
   const promised = withdrawn.length > 0 ? [] : shows.map((kind) => `${person}.${kind}`);
@@ -22,7 +29,10 @@ export async function tryRuns({ apps }: World, consent: Consent, findings: Findi
   const { data: listed } = await ok(client.get(`/v1/agents/${ids.agents}/runs`));
   for (const person of ['ann', 'bob'] as const) {
     for (const [tool, id] of Object.entries(runs[person])) {
-      const views = { listed: listed.find((run) => run.id === id), ...(person === 'ann' && { read: await ok(client.get(`/v1/runs/${id}`)) }) };
+      const views = {
+        listed: listed.find((run) => run.id === id),
+        ...(person === 'ann' && { read: await ok(client.get(`/v1/runs/${id}`)) }),
+      };
       for (const [how, run] of Object.entries(views)) {
         const where = `${person}’s run of ${tool}, ${how} with ${describeConsent(consent)}`;
         judgeRun(where, run, person, tool, person === 'ann' ? consent : EVERYTHING, findings);

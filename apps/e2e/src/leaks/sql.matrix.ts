@@ -74,7 +74,6 @@ function withAnswers(condition: string, world: World, holder: Holder, named: Nam
   const answers = (scope) => ({
     person_for: (role === 'person' || role === 'connection') && scope && opens(holder, scope) && person,
     own_person: role === 'person' && person,
-    sending_person: (role === 'person' || role === 'sender') && person,
     importing_person: role === 'import' && person,
     own_app: role === 'app' && appId,
     acting_app: role === 'connection' && appId,
@@ -96,13 +95,21 @@ function withAnswers(condition: string, world: World, holder: Holder, named: Nam
 function markersOpenTo(role: string, holder: Holder, named: Named): string[] {
   if (role.endsWith('_system')) return ['ann.account', 'bob.account', 'alpha.agents', 'beta.agents'];
   if (role.endsWith('_worker')) {
-    return Object.keys(MARKERS).filter((name) => (named.person && /^ann/.test(name)) || (named.app && /^alpha/.test(name)));
+    return Object.keys(MARKERS).filter(
+      (name) => (named.person && /^ann/.test(name)) || (named.app && /^alpha/.test(name)),
+    );
   }
   // A hand-over must read the journal, to tell what is new.
   return [...markersFor(holder, EVERY_KIND), ...(holder.role === 'import' ? ['ann.entries', 'ann.tags'] : [])];
 }
 
-function checksOf(table: LiveTable, role: string, command: Command, promisedTo: (command: Command) => string, hidden: string): Check[] {
+function checksOf(
+  table: LiveTable,
+  role: string,
+  command: Command,
+  promisedTo: (command: Command) => string,
+  hidden: string,
+): Check[] {
   const { name, column, samples } = table;
   const where = promisedTo(command);
   const check = (statement: string, condition: string, from = name): Check => ({
@@ -150,7 +157,10 @@ export async function tryTables(world: World, tables: LiveTable[], trial: SqlTri
       function promisedTo(command: Command): string {
         const conditions = table.rules
           .filter((rule) => rule.role === role && rule.commands.includes(command))
-          .map(({ where }) => where.map(({ sql }) => withAnswers(sql, world, holder, named, consent)).join(' AND ') || 'true');
+          .map(
+            ({ where }) =>
+              where.map(({ sql }) => withAnswers(sql, world, holder, named, consent)).join(' AND ') || 'true',
+          );
         return conditions.filter((condition) => !condition.includes('= NULL')).join(' OR ') || 'false';
       }
       return (['SELECT', 'INSERT', 'UPDATE', 'DELETE'] as const)

@@ -30,7 +30,9 @@ test('no password, token, key or secret is in the database or the log in the cle
   const { people, apps } = world;
   const holders = await otherHolders(world);
   const { client, trigger, connections } = apps.beta;
-  const refreshed = await ok(tokenRequest(client, { grant_type: 'refresh_token', refresh_token: connections.bob.refresh_token }));
+  const refreshed = await ok(
+    tokenRequest(client, { grant_type: 'refresh_token', refresh_token: connections.bob.refresh_token }),
+  );
   const mistyped = 'a mistyped password';
   await people.ann.client.delete('/v1/account', { password: mistyped });
   await Promise.all(holders.map(({ token }) => keely.client(token ?? undefined).get('/v1/nights')));
@@ -42,7 +44,11 @@ test('no password, token, key or secret is in the database or the log in the cle
     (await ok(people.ann.client.post('/v1/invitations'))).invite,
     (await ok(client.post(`/v1/triggers/${trigger.id}/rotate-secret`))).secret,
     ...holders.flatMap(({ token }) => token ?? []),
-    ...Object.values(people).flatMap(({ client }) => [client.password, client.token!, ...visitorOf(client).cookies.values()]),
+    ...Object.values(people).flatMap(({ client }) => [
+      client.password,
+      client.token!,
+      ...visitorOf(client).cookies.values(),
+    ]),
     ...Object.values(apps).flatMap(({ client, trigger, connections }) => [
       ...[client.api_key, client.client_secret, client.notify_secret, trigger.secret],
       ...Object.values(connections).flatMap(({ token, refresh_token }) => [token!, refresh_token]),

@@ -26,20 +26,20 @@ test('without its guards Keely refuses nothing, and the database gives an empty 
   }
 });
 
-test('no route, tool or stored run leaks a row without the guards, under any consent', async () => {
+test('no route leaks a row to any other kind of credential', async () => {
+  const findings = new Findings();
+  for (const holder of await otherHolders(world)) await tryRoutes(world, holder, findings);
+  expect(findings.leaks).toEqual([]);
+});
+
+test('no route, tool or stored run leaks a row under any consent', async () => {
   const findings = new Findings();
   await sweep(world, async (consent) => {
     await tryRoutes(world, connectionOf(world, consent), findings);
     await tryTools(world, connectionOf(world, consent, assistant), findings);
     await tryRuns(world, consent, findings);
+    expect(findings.leaks).toEqual([]);
   });
-  expect(findings.leaks.slice(0, 20)).toEqual([]);
-});
-
-test('nor does any other kind of credential', async () => {
-  const findings = new Findings();
-  for (const holder of await otherHolders(world)) await tryRoutes(world, holder, findings);
-  expect(findings.leaks).toEqual([]);
 });
 
 test('with a policy loosened as well, the matrix finds the leak', async () => {

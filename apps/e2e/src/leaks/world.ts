@@ -21,7 +21,14 @@ import { MEASURES, word, type AppName, type PersonName } from './markers.js';
 export const DATE = '2026-01-20';
 
 /** Each app has a stored run of each of these for each person. */
-const STORED_TOOLS = ['get_profile', 'list_nights', 'list_days', 'list_workouts', 'list_journal_entries', 'get_insights'];
+const STORED_TOOLS = [
+  'get_profile',
+  'list_nights',
+  'list_days',
+  'list_workouts',
+  'list_journal_entries',
+  'get_insights',
+];
 
 /** By the path of a collection, the id of one thing in it. */
 type Ids = Record<string, string>;
@@ -95,7 +102,9 @@ async function addApp(people: World['people'], name: AppName, owner: Resident): 
     person.ids.tags = (await ok(connection.post('/v1/journal/tags', tag, once('tag')))).id;
     for (const tool of STORED_TOOLS) {
       const payload = { person: connection.id, tool, marker };
-      tenant.runs[personName][tool] = (await ok(deliver(trigger, payload, { deliveryId: `${marker}-${randomUUID()}` }))).runId;
+      tenant.runs[personName][tool] = (
+        await ok(deliver(trigger, payload, { deliveryId: `${marker}-${randomUUID()}` }))
+      ).runId;
     }
   }
   for (const id of Object.values(tenant.runs).flatMap(Object.values)) {

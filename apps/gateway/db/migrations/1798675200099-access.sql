@@ -70,6 +70,23 @@ $body$;
 REVOKE ALL ON FUNCTION consent.own_person() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.own_person() TO keely_gateway, keely_health_data, keely_journal;
 
+CREATE OR REPLACE FUNCTION consent.sending_person() RETURNS uuid
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    RETURN (SELECT c.person_id FROM consent.credentials c
+    LEFT JOIN consent.grants g ON g.id = c.grant_id
+    LEFT JOIN consent.people p ON p.id = c.person_id
+    LEFT JOIN consent.apps a ON a.id = c.app_id
+    WHERE c.hash = sha256(convert_to(current_setting('keel.token', true), 'UTF8'))
+      AND c.kind NOT IN ('code', 'refresh_token')
+      AND (c.expires_at IS NULL OR c.expires_at > now())
+      AND a.suspended_at IS NULL AND c.kind IN ('personal_key', 'session', 'sync_key'));
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.sending_person() FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.sending_person() TO keely_health_data;
+
 CREATE OR REPLACE FUNCTION consent.importing_person() RETURNS uuid
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $body$

@@ -42,7 +42,7 @@ export class SyncService {
   ) {}
 
   async receive(caller: Caller, request: FastifyRequest): Promise<SyncResult> {
-    const personId = (await this.database.identify(caller)).personId!;
+    const personId = await this.database.actsFor(caller, 'sending_person');
     checkLength(request, LIMIT);
     const chunks: Buffer[] = [];
     try {

@@ -40,7 +40,9 @@ export class DataFolder {
 
   requireData(): void {
     if (existsSync(this.path('postgres'))) return;
-    throw new StartError(`${this.root} holds no Keely. Set KEELY_DATA_DIR, or DATABASE_URL for a cluster.`);
+    throw new StartError(
+      `${this.root} holds no Keely. Start one there first, or set KEELY_DATA_DIR, or DATABASE_URL for a cluster.`,
+    );
   }
 
   /** Whole or not at all, even after a crash. */

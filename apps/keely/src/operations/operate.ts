@@ -50,6 +50,7 @@ export async function operate<Name extends OperationName>(name: Name, input: Inp
   const settings = readSettings(Settings);
   const url = clusterUrl();
   const folder = new DataFolder();
+  if (!url) folder.requireData();
   if (!url && !folder.tryLock()) return (await callControl(folder, name, input)) as Result<Name>;
 
   const installation = await (url ? openCluster(url, settings) : openEmbedded(folder, settings));

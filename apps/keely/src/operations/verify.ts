@@ -7,6 +7,9 @@ export function verify(installation: Installation, _input: object): Promise<stri
   return inTransaction(installation, async (client) => {
     const rows = async <Row>(sql: string, values?: unknown[]): Promise<Row[]> =>
       (await client.query(sql, values)).rows as Row[];
+    if ((await rows(`SELECT FROM pg_namespace WHERE nspname = 'consent'`)).length === 0) {
+      throw new Error('The database at DATABASE_URL holds no Keely. Check its name, or run `keely migrate`.');
+    }
     const differences: string[] = [];
     for (const service of SERVICES) differences.push(...(await catalogDifferences(rows, service)));
     return differences;

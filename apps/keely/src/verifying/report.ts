@@ -17,9 +17,14 @@ function describeTable(scope: Scope, name: string, table: Table, differences: st
   const limits = rules.flatMap(({ where }) => where.flatMap(({ limit }) => limit ?? []));
   const only = limits.length > 0 ? `, only ${list(limits, 'disjunction')}` : '';
   // A function or a role that differs puts every table in doubt.
-  const inDoubt = differences.some((difference) => difference.startsWith(`${name} `) || /^(The role |\S+\()/.test(difference));
+  const inDoubt = differences.some(
+    (difference) => difference.startsWith(`${name} `) || /^(The role |\S+\()/.test(difference),
+  );
   const lead = `  ${inDoubt ? '✗' : '✓'} ${name.padEnd(26)}`;
-  return [wrap(lead, list(verbs, 'conjunction') + only), wrap(' '.repeat(lead.length), `(${table.columns!.join(', ')})`)];
+  return [
+    wrap(lead, list(verbs, 'conjunction') + only),
+    wrap(' '.repeat(lead.length), `(${table.columns!.join(', ')})`),
+  ];
 }
 
 function describeScope(scope: Scope, differences: string[]): string {

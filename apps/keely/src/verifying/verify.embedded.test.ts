@@ -13,7 +13,8 @@ test('it prints each scope’s promise with the tables and columns that it opens
   const { code, stdout } = await keely.command(['verify']);
 
   expect(code).toBe(0);
-  for (const scope of SCOPE_NAMES) expect(oneLine(stdout)).toContain(`${SCOPES[scope].label} “${SCOPES[scope].description}”`);
+  for (const scope of SCOPE_NAMES)
+    expect(oneLine(stdout)).toContain(`${SCOPES[scope].label} “${SCOPES[scope].description}”`);
   expect(oneLine(stdout)).toContain('✓ health.nights read (person_id, date, body)');
   expect(oneLine(stdout)).toContain('✓ journal.entries add and delete, only the app’s own rows');
   expect(stdout).not.toContain('✗');
@@ -24,7 +25,7 @@ test('a command that needs data says that a folder has none, and does not make i
   for (const args of [['verify'], ['sql', 'SELECT 1']]) {
     const { code, stdout, stderr } = await keely.command(args, { KEELY_DATA_DIR });
     expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
-    expect(stderr).toContain(`There is no Keely in ${KEELY_DATA_DIR}`);
+    expect(stderr).toContain(`${KEELY_DATA_DIR} holds no Keely`);
   }
   expect(existsSync(KEELY_DATA_DIR)).toBe(false);
 });
@@ -36,15 +37,27 @@ const CHANGES = [
   ['ALTER TABLE health.workouts NO FORCE ROW LEVEL SECURITY', 'health.workouts does not force row security'],
   ['ALTER TABLE journal.tags DISABLE ROW LEVEL SECURITY', 'journal.tags does not force row security'],
   ['ALTER TABLE health.digests OWNER TO keely_health_data', 'health.digests is owned by keely_health_data'],
-  ['GRANT SELECT ON journal.entries TO keely_agent_runner', 'journal.entries has a stray grant: keely_agent_runner SELECT'],
+  [
+    'GRANT SELECT ON journal.entries TO keely_agent_runner',
+    'journal.entries has a stray grant: keely_agent_runner SELECT',
+  ],
   ['GRANT SELECT (body) ON health.records TO PUBLIC', 'health.records has a stray grant: PUBLIC SELECT (body)'],
-  ['REVOKE SELECT ON runner.agents FROM keely_agent_runner', 'runner.agents lacks the grant: keely_agent_runner SELECT'],
+  [
+    'REVOKE SELECT ON runner.agents FROM keely_agent_runner',
+    'runner.agents lacks the grant: keely_agent_runner SELECT',
+  ],
   ['ALTER TABLE health.profiles ADD address text', 'health.profiles has a stray column: address'],
   ['ALTER TABLE health.profiles DROP sex', 'health.profiles lacks the column: sex'],
   ['CREATE TABLE health.moods (person_id uuid)', 'health.moods is not classified'],
   ['DROP TABLE journal.supplies', 'journal.supplies is missing'],
-  ['CREATE VIEW public.mornings AS TABLE health.nights', 'health.nights can be reached through the view or rule on public.mornings'],
-  ['CREATE TABLE public.more_days () INHERITS (health.days)', 'health.days can be reached through the child table public.more_days'],
+  [
+    'CREATE VIEW public.mornings AS TABLE health.nights',
+    'health.nights can be reached through the view or rule on public.mornings',
+  ],
+  [
+    'CREATE TABLE public.more_days () INHERITS (health.days)',
+    'health.days can be reached through the child table public.more_days',
+  ],
   [
     'CREATE TRIGGER copy BEFORE UPDATE ON journal.entries FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()',
     'journal.entries can be reached through the trigger copy',
@@ -55,12 +68,21 @@ const CHANGES = [
   ],
   ['ALTER FUNCTION consent.own_person() IMMUTABLE', 'consent.own_person() has changed attributes'],
   ['ALTER FUNCTION consent.own_app() RESET search_path', 'consent.own_app() has changed settings'],
-  ['GRANT EXECUTE ON FUNCTION consent.mint_handover_token TO PUBLIC', 'consent.mint_handover_token(token_hash bytea) has a stray caller: PUBLIC'],
+  [
+    'GRANT EXECUTE ON FUNCTION consent.mint_handover_token TO PUBLIC',
+    'consent.mint_handover_token(token_hash bytea) has a stray caller: PUBLIC',
+  ],
   [`CREATE FUNCTION consent.backdoor() RETURNS int LANGUAGE sql AS 'SELECT 1'`, 'consent.backdoor() is not classified'],
   ['GRANT CREATE ON SCHEMA consent TO keely_journal', 'keely_journal may create objects in the schema consent'],
   ['ALTER ROLE keely_journal BYPASSRLS', 'The role keely_journal can get past row security: it has BYPASSRLS'],
-  ['ALTER ROLE keely_gateway_system SUPERUSER', 'The role keely_gateway_system can get past row security: it has SUPERUSER'],
-  ['GRANT keely_health_data_owner TO keely_agent_runner', 'The role keely_agent_runner has a stray membership: keely_health_data_owner'],
+  [
+    'ALTER ROLE keely_gateway_system SUPERUSER',
+    'The role keely_gateway_system can get past row security: it has SUPERUSER',
+  ],
+  [
+    'GRANT keely_health_data_owner TO keely_agent_runner',
+    'The role keely_agent_runner has a stray membership: keely_health_data_owner',
+  ],
   [
     'GRANT keely_health_data_worker TO keely_health_data WITH INHERIT TRUE',
     'The role keely_health_data inherits the rights of keely_health_data_worker',

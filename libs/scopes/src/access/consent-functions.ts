@@ -58,6 +58,7 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
         OR (c.kind IN (${CONNECTED}) AND scope = ANY (g.scopes) AND (p.journal_sharing OR scope NOT IN (${SWITCHED})))));`,
   },
   idOfCaller('own_person', 'person_id', OWN, roles(['gateway', 'health-data', 'journal'], 'caller')),
+  idOfCaller('sending_person', 'person_id', `${OWN}, 'sync_key'`, roles(['health-data'], 'caller')),
   idOfCaller('importing_person', 'person_id', `'handover'`, roles(['journal'], 'caller')),
   idOfCaller('own_app', 'app_id', `'api_key'`, roles(['gateway', ...AGENT_SIDE], 'caller')),
   idOfCaller('acting_app', 'app_id', CONNECTED, roles(['journal'], 'caller')),
