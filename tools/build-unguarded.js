@@ -1,5 +1,5 @@
 // For the leak matrix alone: builds a Keely whose code lets every live credential do everything, so that only the
-// database is left to refuse. It prints the program's path, which is outside dist/ so that it can never be shipped.
+// database is left to refuse. It prints the program's path, which is under .cache so that it can never be shipped.
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { bundle } from './bundle.js';
 import { root } from './checkout.js';
@@ -21,9 +21,10 @@ const withoutGuards = {
   },
 };
 
-const folder = `${root}.cache/unguarded`;
+const folder = `${root}.cache/unguarded/dist`;
 await bundle({ entryPoints: ['apps/keely/src/main.ts'], outfile: `${folder}/keely.js`, plugins: [withoutGuards] });
 for (const name of readdirSync(`${root}dist`)) {
   if (name.endsWith('.worker.js')) copyFileSync(`${root}dist/${name}`, `${folder}/${name}`);
 }
+copyFileSync(`${root}package.json`, `${folder}/../package.json`);
 console.log(`${folder}/keely.js`);
