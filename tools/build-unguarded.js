@@ -1,6 +1,6 @@
 // For the leak matrix alone: builds a Keely whose code lets every live credential do everything, so that only the
 // database is left to refuse. It prints the program's path, which is under .cache so that it can never be shipped.
-import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { bundle } from './bundle.js';
 import { root } from './checkout.js';
 
@@ -21,10 +21,7 @@ const withoutGuards = {
   },
 };
 
-const folder = `${root}.cache/unguarded/dist`;
-await bundle({ entryPoints: ['apps/keely/src/main.ts'], outfile: `${folder}/keely.js`, plugins: [withoutGuards] });
-for (const name of readdirSync(`${root}dist`)) {
-  if (name.endsWith('.worker.js')) copyFileSync(`${root}dist/${name}`, `${folder}/${name}`);
-}
-copyFileSync(`${root}package.json`, `${folder}/../package.json`);
-console.log(`${folder}/keely.js`);
+const folder = `${root}.cache/unguarded`;
+for (const name of ['dist', 'package.json']) cpSync(root + name, `${folder}/${name}`, { recursive: true });
+await bundle({ entryPoints: ['apps/keely/src/keely.commands.ts'], outdir: `${folder}/dist`, plugins: [withoutGuards] });
+console.log(`${folder}/dist/keely.js`);
