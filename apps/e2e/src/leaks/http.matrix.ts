@@ -77,8 +77,8 @@ async function tryRoute(world: World, holder: Holder, route: string, terms: Term
     const where = `${what}, with ${holder.label}`;
     findings.judge(what, holder, terms, expected, outcome);
     if (expected && method !== 'GET' && !outcome.failed) findings.leaks.push(`${where} was carried out`);
-    if (idsHiddenFrom(world, holder).some((id) => outcome.text.includes(id)))
-      findings.leaks.push(`${where} shows an id`);
+    const shown = idsHiddenFrom(world, holder).filter((id) => outcome.text.includes(id));
+    findings.compare(where, 'the list of hidden ids that it shows', shown, []);
     return outcome;
   }
 
