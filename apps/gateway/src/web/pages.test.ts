@@ -156,3 +156,12 @@ test('a generated account is marked on every kind of page, and a bad address get
   }
   expect((await open(await signUp(keely), '/')).html).not.toContain('generated');
 });
+
+test('an old export opens on its last night, not on the stray steps after it', async () => {
+  const person = await signUp(keely);
+  await importFile(person, 'whoop.zip', await whoopZip());
+  await ok(person.post('/v1/sync', { samples: [{ type: 'steps', at: '2026-03-01T09:00:00Z', value: 40 }] }));
+  expect((await open(person, '/')).html).toContain('<title>14 Jan 2026');
+  expect((await open(person, '/trends')).html).toContain('to 14 Jan 2026');
+  expect((await open(person, '/?date=2026-03-01')).html).toMatch(/See 14 Jan 2026[^]*40 steps/);
+});

@@ -36,17 +36,26 @@ function samplesOf({ nights, days, workouts }: DemoDay, now: number): object[] {
   });
 }
 
+/** Heart rate and the workout itself, if it is over by now. */
+function morningRun({ nights }: DemoDay, now: number): { samples: object[]; workouts: DemoDay['workouts'] } {
+  const start = Date.parse(nights?.end ?? '') + RUN.from * MINUTE;
+  const at = (minute: number): string => new Date(start + minute * MINUTE).toISOString();
+  if (!(start + RUN.minutes * MINUTE < now)) return { samples: [], workouts: [] };
+  const samples = Array.from({ length: RUN.minutes }, (_, minute) => ({
+    type: 'heart_rate',
+    at: at(minute),
+    value: Math.round(Math.min(140, 108 + 5 * minute) + 16 * noise(minute)),
+  }));
+  const run = { sport: 'running', start: at(0), end: at(RUN.minutes), distance_m: 5400 };
+  return { samples, workouts: [run] };
+}
+
 /**
  * What a generated band would have posted on these days, newest first. A WHOOP export has no heart rate by the minute,
  * so no stress or steps, and its last day has no workout yet.
  */
 export function bandPost([today, ...earlier]: DemoDay[], now: number): object {
-  const start = Date.parse(today!.nights?.end ?? '') + RUN.from * MINUTE;
-  const end = start + RUN.minutes * MINUTE;
-  const runs = end < now ? [{ start: new Date(start).toISOString(), end: new Date(end).toISOString() }] : [];
-  return {
-    band: { name: 'Generated band' },
-    samples: [{ ...today!, workouts: runs }, ...earlier].flatMap((day) => samplesOf(day, now)),
-    workouts: runs.map((run) => ({ ...run, sport: 'running', avg_hr: 146, max_hr: 168, distance_m: 5400 })),
-  };
+  const { samples, workouts } = morningRun(today!, now);
+  const daytime = [{ ...today!, workouts }, ...earlier].flatMap((day) => samplesOf(day, now));
+  return { band: { name: 'Generated band' }, samples: [...samples, ...daytime], workouts };
 }

@@ -33,6 +33,7 @@ export async function triggerView(api: Api, app: AppView, id: string, query: For
     cursor && withQuery(here, { delivery: deliveryId, [name]: cursor });
   return screen(triggerPage, {
     ...below(TITLES[trigger.kind], app, agent),
+    action: trigger.kind === 'webhook' ? ['Send a test', '#test'] : undefined,
     refused,
     parts: { deliveries, webhook },
     data: {

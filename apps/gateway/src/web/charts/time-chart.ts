@@ -3,7 +3,7 @@ import { runsOf, type Point } from './series.js';
 
 const [WIDTH, HEIGHT] = [2000, 400];
 /** Beyond this many points, dots would hide the line. */
-const MOST_DOTS = 60;
+const MOST_DOTS = 40;
 
 export interface TimeChart {
   /** Oldest first, with every date accounted for. */
@@ -61,8 +61,10 @@ export function drawTimeChart({ points, behind = [], bars, reach = [], toneOf, l
   const bar = ({ x, value }: Placed): string => `M${x} ${HEIGHT}V${Math.min(y(value!), HEIGHT - 4)}`;
   const marked = bars || points.length <= MOST_DOTS ? runs.flat() : runs.filter((run) => run.length === 1).flat();
   const marks: Record<string, string> = {};
-  for (const point of marked)
-    marks[toneOf(point.value!)] = (marks[toneOf(point.value!)] ?? '') + (bars ? bar : dot)(point);
+  for (const point of marked) {
+    const tone = toneOf(point.value!);
+    marks[tone] = (marks[tone] ?? '') + (bars ? bar(point) : dot(point));
+  }
 
   function edge(run: Placed[], side: 'low' | 'high'): string[] {
     const [first, last] = [run[0]!, run.at(-1)!];

@@ -9,20 +9,9 @@ import { withQuery, type Api } from '../frame/api.js';
 import { Apis } from '../frame/apis.js';
 import { dateIn } from '../frame/forms.js';
 import { screen } from '../frame/screen.js';
+import { Show } from '../frame/show.js';
 import previewPage from './preview.eta';
-
-/** Every read that the API offers an app, but for the change feed, which repeats them. A list gives its latest rows. */
-const READS: { label: string; path: string; limit?: number }[] = [
-  { label: 'Your id and what you allow', path: '/v1/me' },
-  { label: 'Your profile', path: '/v1/profile' },
-  { label: 'Your nights', path: '/v1/nights', limit: 1 },
-  { label: 'Your normals', path: '/v1/normals' },
-  { label: 'Your days', path: '/v1/days', limit: 1 },
-  { label: 'Your workouts', path: '/v1/workouts', limit: 2 },
-  { label: 'Your journal’s entries', path: '/v1/journal/entries', limit: 3 },
-  { label: 'Your journal’s tags', path: '/v1/journal/tags', limit: 3 },
-  { label: 'What tags do to your Recovery', path: '/v1/insights' },
-];
+import { READS } from './reads.js';
 
 async function answerTo(api: Api, path: string): Promise<{ status: number; body: unknown }> {
   try {
@@ -41,13 +30,15 @@ export class PreviewController {
 
   @Get()
   async preview(@Visitor() visitor: Visitor, @IdParam('connection') id: string, @Query() query: Form): Promise<View> {
-    const date = dateIn(query, 'date');
+    const [date, show] = [dateIn(query, 'date'), new Show(visitor)];
     const { name } = await this.apis.person(visitor).get<Connection>(`/v1/account/connections/${id}`);
     const api = await this.apis.preview(visitor, id);
     const answers = await Promise.all(
-      READS.map(async ({ label, path, limit }) => {
+      READS.map(async ({ label, path, limit, gist }) => {
         const asked = withQuery(path, limit ? { to: date, limit } : {});
-        return { label, path: asked, ...(await answerTo(api, asked)) };
+        const { status, body } = await answerTo(api, asked);
+        const newest = (body as { data?: unknown[] }).data?.[0];
+        return { label, path: asked, status, body, gist: newest && gist?.(newest as never, show) };
       }),
     );
     return screen(previewPage, {

@@ -6,5 +6,5 @@ for (const block of navigator.clipboard ? document.querySelectorAll('pre.copy') 
     button.textContent = 'Copied';
     setTimeout(() => (button.textContent = 'Copy'), 2000);
   });
-  block.append(button);
+  block.prepend(button);
 }

@@ -1,19 +1,17 @@
-import { invalidRequest } from '@keely/contracts';
 import { IdParam } from '@keely/runtime';
-import type { Multipart } from '@fastify/multipart';
 import { Get, Post, Query, Req, UseGuards } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
 import { Redirect, type View } from '../../pages/view.js';
-import { withQuery, type Api } from '../frame/api.js';
+import { withQuery } from '../frame/api.js';
 import { Apis } from '../frame/apis.js';
 import { submit, type Outcome } from '../frame/forms.js';
 import { screen, type Link, type Screen } from '../frame/screen.js';
 import historyPage from './history.eta';
 import reportPage from './report.eta';
 import { uploadScreen } from './upload-screen.js';
-import { brokenUpload, TokenFirst, UPLOAD_ROUTE } from './uploads.js';
+import { sendFiles, TokenFirst, UPLOAD_ROUTE } from './uploads.js';
 
 interface Import {
   id: string;
@@ -29,19 +27,6 @@ const TABS: Link[] = [
 
 const tab = (current: string): Screen => ({ title: 'Import', section, tabs: { links: TABS, current } });
 const isGoing = ({ status }: Import): boolean => status === 'queued' || status === 'running';
-
-/** Streams each file on to the API as it arrives, and returns the imports' ids. */
-async function sendFiles(api: Api, parts: AsyncIterator<Multipart>): Promise<string[]> {
-  const ids = [];
-  for (;;) {
-    const next = await parts.next().catch(brokenUpload);
-    if (next.done) return ids;
-    const part = next.value;
-    // A form with no file chosen sends one with no name.
-    if (part.type !== 'file' || !part.filename) throw invalidRequest('Choose a file first.');
-    ids.push((await api.post<Import>(withQuery('/v1/imports', { name: part.filename }), part.file)).id);
-  }
-}
 
 @PageController(UPLOAD_ROUTE)
 @SignedIn()

@@ -1,7 +1,10 @@
+import { PassThrough } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { invalidRequest } from '@keely/contracts';
 import multipart, { type Multipart } from '@fastify/multipart';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import { errorCodes, type FastifyInstance, type FastifyReply } from 'fastify';
+import { withQuery, type Api } from '../frame/api.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -36,6 +39,27 @@ export class TokenFirst implements CanActivate {
   }
 }
 
-export function brokenUpload(): never {
+function brokenUpload(): never {
   throw invalidRequest('The upload did not arrive whole. Choose the file and send it again.');
+}
+
+/** Streams each file on to the API as it arrives, and returns the imports' ids. */
+export async function sendFiles(api: Api, parts: AsyncIterator<Multipart>): Promise<string[]> {
+  const ids: string[] = [];
+  for (;;) {
+    const next = await parts.next().catch(brokenUpload);
+    // A form with no file chosen sends one with no name.
+    if (next.done || next.value.type !== 'file' || !next.value.filename) break;
+    const { file, filename: name } = next.value;
+    // A stream of its own, so that a file that breaks off can be told from a service that does.
+    const body = file.pipe(new PassThrough());
+    const whole = finished(file).catch(() => {
+      body.destroy();
+      brokenUpload();
+    });
+    const [{ id }] = await Promise.all([api.post<{ id: string }>(withQuery('/v1/imports', { name }), body), whole]);
+    ids.push(id);
+  }
+  if (ids.length === 0) throw invalidRequest('Choose a file first.');
+  return ids;
 }

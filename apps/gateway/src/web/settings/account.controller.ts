@@ -45,9 +45,9 @@ export class AccountPageController {
   @Post('invitations')
   @SignedIn()
   async invite(@Visitor() visitor: Visitor): Promise<Redirect> {
-    const { invite, url, expires_at } = await this.apis.person(visitor).post<Invitation>('/v1/invitations');
+    const { url, expires_at } = await this.apis.person(visitor).post<Invitation>('/v1/invitations');
     const text = `An invitation for one person, good until ${new Show(visitor).instant(expires_at, 'd MMMM')}`;
-    return new Redirect(HERE, { text, secrets: { Link: url, 'Or the code alone': invite } });
+    return new Redirect(HERE, { text, secrets: { Link: url } });
   }
 
   @Get('export')

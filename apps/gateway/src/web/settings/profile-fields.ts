@@ -19,7 +19,7 @@ const numberFields = (imperial: boolean): NumberField[] => [
   { name: 'height_cm', label: `Height (${imperial ? 'inches' : 'cm'})`, size: imperial ? 2.54 : 1 },
   { name: 'weight_kg', label: `Weight (${imperial ? 'lb' : 'kg'})`, size: imperial ? 0.45359237 : 1 },
   { name: 'sleep_goal_min', label: 'Sleep goal (hours)', size: 60, whole: true, hint: 'Eight, if left empty.' },
-  { name: 'max_hr', label: 'Max heart rate (bpm)', size: 1, whole: true, hint: 'From your age, if left empty.' },
+  { name: 'max_hr', label: 'Max heart rate', size: 1, whole: true, hint: 'In bpm. From your age, if left empty.' },
 ];
 
 const rounded = (value: number, digits: number): number => Number(value.toFixed(digits));

@@ -2,7 +2,7 @@ import type { DayFigures, Night } from '@keely/history';
 import { axisOver } from '../charts/axis.js';
 import { drawGauge } from '../charts/gauge.js';
 import type { Show } from '../frame/show.js';
-import { measuresFor, pointsOf, recoveryLevel, type Day } from '../trends/measures.js';
+import { measuresFor, pointsOf, rangeText, recoveryLevel, type Day } from '../trends/measures.js';
 
 const VITALS = ['hrv', 'resting_hr', 'breathing_rate', 'skin_temp'] as const;
 const STAGES = { deep: 'Deep', rem: 'REM', light: 'Light' } as const;
@@ -11,7 +11,7 @@ export function recoveryCard({ recovery }: Night, show: Show): object | null {
   if (!recovery) return null;
   const measures = measuresFor(show);
   const drivers = [...recovery.drivers].sort((a, b) => Math.abs(b.points) - Math.abs(a.points));
-  const reach = Math.max(10, ...drivers.map(({ points }) => Math.abs(points)));
+  const reach = 10 * Math.ceil(Math.max(10, ...drivers.map(({ points }) => Math.abs(points))) / 10);
   const [main] = drivers;
   return {
     ...recovery,
@@ -20,11 +20,13 @@ export function recoveryCard({ recovery }: Night, show: Show): object | null {
       main && Math.abs(main.points) >= 3
         ? `${measures[main.name].label} ${main.points > 0 ? 'lifted it' : 'held it back'} the most.`
         : 'Everything was close to your normal.',
-    drivers: drivers.map(({ name, points }) => ({
+    drivers: drivers.map(({ name, points }, index) => ({
       label: measures[name].label,
       points,
       gauge: drawGauge({
-        axis: axisOver([-reach, reach]),
+        axis: { min: -reach, max: reach, ticks: [-reach, 0, reach] },
+        unit: index === drivers.length - 1 ? 'Points' : undefined,
+        tick: (value) => show.signed(value),
         thin: true,
         description: `${show.signed(points)} points`,
         bars: [{ from: 0, to: points, tone: points < 0 ? 'low' : 'high' }],
@@ -67,8 +69,10 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
     // Judged as it is shown, so that 52 is never "below" a range that starts at 52.
     const within =
       (value >= range.low && value <= range.high) || [range.low, range.high].map(text).includes(text(value));
-    const standing = within ? 'Normal' : value < range.low ? 'Below normal' : 'Above normal';
     const margin = range.high - range.low;
+    const place = (value - range.low) / margin;
+    const [inside, outside] = place < 0.5 ? ['Normal, low end', 'Below normal'] : ['Normal, high end', 'Above normal'];
+    const standing = !within ? outside : Math.abs(place - 0.5) > 0.3 ? inside : 'Normal';
     const gauge = drawGauge({
       axis: { min: Math.min(value, range.low - margin), max: Math.max(value, range.high + margin), ticks: [] },
       thin: true,
@@ -76,11 +80,11 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
       bars: [{ from: range.low, to: range.high, tone: 'heart faint' }],
       dot: { at: value, tone: within ? 'heart' : 'moderate' },
     });
-    return { label, value: text(value), standing, gauge, range: `${text(range.low)} to ${text(range.high)}` };
+    return { label, value: text(value), standing, gauge, range: rangeText(measures[name], range) };
   });
 }
 
-export function loadCard({ load, load_target: target }: DayFigures, show: Show): object | null {
+export function loadCard({ date, load, load_target: target }: DayFigures, show: Show): object | null {
   if (load === null && !target) return null;
   const label = target && `Target ${target.low} to ${target.high}`;
   const gauge = drawGauge({
@@ -92,8 +96,13 @@ export function loadCard({ load, load_target: target }: DayFigures, show: Show):
     bars: load === null ? [] : [{ from: 0, to: load, tone: 'load' }],
     range: target ? { from: target.low, to: target.high, label: label! } : undefined,
   });
-  if (load === null || !target) return { gauge, standing: target ? 'not measured' : 'your target is being learnt' };
-  return { gauge, standing: `${load < target.low ? 'below' : load > target.high ? 'above' : 'within'} your target` };
+  if (load === null || !target)
+    return {
+      gauge,
+      standing: target ? `not measured${date === show.today ? ' yet' : ''}` : 'your target is being learnt',
+    };
+  const side = load < target.low ? 'below' : load > target.high ? 'above' : 'within';
+  return { gauge, standing: `${date === show.today ? 'so far, ' : ''}${side} your target` };
 }
 
 export function stressGauge({ stress }: DayFigures, show: Show): object | null {

@@ -10,6 +10,7 @@ import { dateIn } from '../frame/forms.js';
 import { screen } from '../frame/screen.js';
 import { Show } from '../frame/show.js';
 import { uploadScreen } from '../imports/upload-screen.js';
+import { latestDates } from '../trends/latest.js';
 import { datesUpTo, LEARNING_DAYS, recoveryLevel, type Day } from '../trends/measures.js';
 import { loadCard, recoveryCard, sleepCard, stressGauge, vitalsOn } from './cards.js';
 import daytime from './daytime.eta';
@@ -36,37 +37,42 @@ async function journalOn(api: Api, date: string): Promise<object | null> {
 export class TodayController {
   constructor(private readonly apis: Apis) {}
 
-  /** The date asked for, or else the latest that has any data. */
+  /** The date asked for, or else the latest. */
   @Get()
   async day(@Visitor() visitor: Visitor, @Query() query: Form): Promise<View> {
     const [api, show] = [this.apis.person(visitor), new Show(visitor)];
     const asked = dateIn(query, 'date');
-    const ahead = asked && addDays(asked, DAYS_AHEAD);
-    const { data: days } = await api.page<Day>('/v1/days', { to: ahead, limit: LEARNING_DAYS + WEEK });
-    const date = asked ?? days[0]?.date;
+    const date = asked ?? (await latestDates(api, show.today)).open;
     if (!date) return uploadScreen({ title: 'Welcome to Keely', section: '/' });
+    // The week around a date that was asked for, but not into the future.
+    const ahead = addDays(date, asked ? DAYS_AHEAD : 0);
+    const to = date > show.today ? date : ahead < show.today ? ahead : show.today;
+    const [{ data: days }, journal] = await Promise.all([
+      api.page<Day>('/v1/days', { to, limit: LEARNING_DAYS + WEEK }),
+      journalOn(api, date),
+    ]);
 
     const dayOn = (wanted: string): Day | undefined => days.find((day) => day.date === wanted);
     const { nights: night = null, days: figures = null, workouts = [] } = dayOn(date) ?? {};
-    const last = date > show.today ? date : show.today;
-    const week = datesUpTo(ahead ? (ahead < last ? ahead : last) : date, WEEK).map((each) => {
+    const week = datesUpTo(to, WEEK).map((each) => {
       const score = dayOn(each)?.nights?.recovery?.score;
       return { date: each, score, level: score === undefined ? 'none' : recoveryLevel(score) };
     });
-    const title = { [show.today]: 'Today', [addDays(show.today, -1)]: 'Yesterday' }[date] ?? show.date(date);
+    const recent = { [show.today]: 'Today', [addDays(show.today, -1)]: 'Yesterday' }[date];
     return screen(todayPage, {
-      title,
+      title: recent ?? show.date(date),
       heading: null,
       section: '/',
       parts: { morning, daytime },
       data: {
-        title,
+        recent,
         date,
         week,
         behind: !asked && date < show.today,
         before: addDays(date, -1),
         after: date < show.today && addDays(date, 1),
         night,
+        nightBefore: days.find((day) => day.nights && day.date < date)?.date,
         figures,
         workouts,
         recovery: night && recoveryCard(night, show),
@@ -74,7 +80,7 @@ export class TodayController {
         vitals: vitalsOn(date, days, show),
         load: figures && loadCard(figures, show),
         stress: figures && stressGauge(figures, show),
-        journal: await journalOn(api, date),
+        journal,
       },
     });
   }

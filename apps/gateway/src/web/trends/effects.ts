@@ -5,8 +5,7 @@ import type { Show } from '../frame/show.js';
 
 /** Each tag's effect with its interval, all on one axis. Only one that stands out from chance gets a colour. */
 export function effectsOf(insights: Insight[], show: Show): object[] {
-  const reach = Math.max(5, ...insights.flatMap(({ low, high }) => [-low, high]));
-  const axis = axisOver([-reach, reach]);
+  const axis = axisOver([-5, 5, ...insights.flatMap(({ low, high }) => [low, high])]);
   return insights.map((insight, index) => {
     const { tag, difference, low, high, significant } = insight;
     const tone = significant ? (difference < 0 ? 'low' : 'high') : 'neutral';

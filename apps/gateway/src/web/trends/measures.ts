@@ -15,6 +15,8 @@ export interface Measure {
   label: string;
   unit: string;
   tone: string;
+  /** The tone of one value's mark, if that depends on the value. */
+  toneOf?: (value: number) => string;
   read(day: Day): number | null | undefined;
   /** How its normal range is learnt. Load has a target instead. */
   rule?: BaselineRule;
@@ -63,6 +65,8 @@ export function measuresFor(show: Show): Record<MeasureName, Measure> {
       label: 'Recovery',
       ...bare('Score, 0 to 100'),
       tone: 'neutral',
+      toneOf: recoveryLevel,
+      bars: true,
       read: ({ nights }) => nights?.recovery?.score,
       rule: spreadOf(5),
       limits: [0, 100],
@@ -145,6 +149,10 @@ export function measuresFor(show: Show): Record<MeasureName, Measure> {
     },
   };
 }
+
+/** "56 to 71 ms": a unit that both ends share is said once. */
+export const rangeText = ({ text }: Measure, { low, high }: { low: number; high: number }): string =>
+  `${text(low)} to ${text(high)}`.replace(/^(\S+) (\S+) to (\S+) \2$/, '$1 to $3 $2');
 
 /** The `count` dates that end on `last`, oldest first. */
 export const datesUpTo = (last: string, count: number): string[] =>

@@ -1,7 +1,7 @@
 import { byMonth, byWeek, meanOf, type Point } from '../charts/series.js';
 import { drawTimeChart } from '../charts/time-chart.js';
 import type { Show } from '../frame/show.js';
-import { recoveryLevel, type Measure } from './measures.js';
+import { rangeText, type Measure } from './measures.js';
 
 export interface Period {
   label: string;
@@ -43,7 +43,7 @@ const YEAR_DAYS = 366;
 export function trendOf(measure: Measure, daily: Point[], period: Period, show: Show): object | null {
   const values = daily.flatMap(({ value }) => value ?? []);
   if (values.length === 0) return null;
-  const { label, unit, tone, bars, text, limits = [] } = measure;
+  const { label, unit, tone, bars, text, toneOf = () => tone, limits = [] } = measure;
   const mean = text(meanOf(values)!);
   const coverage = `${show.number(values.length)} of ${show.count(daily.length, 'day')} measured`;
   const extremes = `lowest ${text(Math.min(...values))}, highest ${text(Math.max(...values))}`;
@@ -53,7 +53,7 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
     coverage,
     rangeName: measure.rule ? 'Normal range' : 'Target',
     chart: {
-      unit,
+      unit: period.weekly ? `${unit} · weekly average` : unit,
       tone,
       description: `${label}: average ${mean}, ${extremes}; ${coverage}.`,
       ...drawTimeChart({
@@ -62,7 +62,7 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
         behind: period.weekly && period.days <= YEAR_DAYS && !bars ? daily : [],
         bars,
         reach: limits,
-        toneOf: label === 'Recovery' ? recoveryLevel : () => tone,
+        toneOf,
         labelOf: (date, back) => period.hasTick(date, back) && show.date(date, period.tickFormat),
       }),
     },
@@ -72,7 +72,7 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
       .map(({ date, value, range }) => [
         show.date(date, period.weekly ? 'MMM yyyy' : 'd MMM'),
         text(value!),
-        range ? `${text(range.low)} to ${text(range.high)}` : '–',
+        range ? rangeText(measure, range) : '–',
       ]),
   };
 }

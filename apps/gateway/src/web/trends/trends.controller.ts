@@ -11,6 +11,7 @@ import { screen, type Link, type Screen } from '../frame/screen.js';
 import { Show } from '../frame/show.js';
 import effectsPage from './effects.eta';
 import { effectsOf } from './effects.js';
+import { latestDates } from './latest.js';
 import { datesUpTo, LEARNING_DAYS, measuresFor, pointsOf, type Day } from './measures.js';
 import { PERIODS, trendOf } from './trend.js';
 import trendsPage from './trends.eta';
@@ -33,7 +34,7 @@ export class TrendsController {
     const over = PERIODS.has(field(query, 'over')) ? field(query, 'over') : '1m';
     const period = PERIODS.get(over)!;
     const asked = dateIn(query, 'to');
-    const latest = (await api.page<Day>('/v1/days', { limit: 1 })).data[0]?.date;
+    const { last, open: latest } = await latestDates(api, show.today);
     const to = asked ?? latest ?? show.today;
     const dates = datesUpTo(to, period.days);
     const days = await api.all<Day>('/v1/days', { from: addDays(dates[0]!, -LEARNING_DAYS), to });
@@ -53,7 +54,7 @@ export class TrendsController {
         to,
         periods: [...PERIODS].map(([name, { label }]) => [label, withQuery('/trends', { over: name, to: asked })]),
         earlier: shifted(-period.days),
-        later: latest && to < latest && shifted(period.days),
+        later: last && to < last && shifted(period.days),
         cards: trends.flatMap(({ card }) => card ?? []),
         unmeasured: trends.filter(({ card }) => !card).map(({ label }) => label),
       },
