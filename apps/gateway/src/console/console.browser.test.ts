@@ -1,5 +1,6 @@
 import { execSync } from 'node:child_process';
 import {
+  allowModel,
   connect,
   deliver,
   newPage,
@@ -10,11 +11,13 @@ import {
   signUp,
   startBrowser,
   startMock,
+  startModel,
   startRun,
 } from '@keely/testing';
 
 const keely = sharedKeely();
 const browser = await startBrowser();
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 afterAll(() => browser.close());
 
 async function open(path: string, person) {
@@ -133,4 +136,34 @@ test('a run that waits for a receiver says why, and can be cancelled', async () 
   await press('Cancel run');
   await sees('Cancelled', '#status');
   expect((await ok(app.get(`/v1/runs/${run.id}`))).status).toBe('cancelled');
+});
+
+test('a model agent keeps to the tools that were ticked, and takes a schedule', async () => {
+  const app = await registerApp(keely);
+  const model = await startModel(() => ({ text: 'Rest today.' }));
+  await allowModel(keely, app, model);
+  await connect(app.owner, app, ['nights']);
+  const { page, press, follow, sees } = await open(`/console/apps/${app.client_id}/agents/new`, app.owner);
+  await follow('Model');
+  await page.getByLabel('Name', { exact: true }).fill('Briefing');
+  await page.getByLabel('Instructions').fill('Brief me.');
+  await page.getByLabel('get_day').uncheck();
+  await press('Make agent');
+  await press('Start a run');
+  await sees('Rest today.', '.timeline');
+  expect(model.asked[0]!.tools).toContain('list_nights');
+  expect(model.asked[0]!.tools).not.toContain('get_day');
+
+  await follow('Briefing');
+  await follow('Add a trigger');
+  await follow('Schedule');
+  await page.getByLabel('Cron').fill('at seven');
+  await press('Add trigger');
+  await page.getByRole('alert').waitFor();
+  await page.getByLabel('Cron').fill('0 7 1 1 *');
+  await press('Add trigger');
+  await sees('Everyone connected');
+  await page.getByText('Delete this trigger').click();
+  await press('Yes, delete it');
+  await sees('Nothing starts this agent yet.');
 });

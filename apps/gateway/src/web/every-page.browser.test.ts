@@ -22,8 +22,6 @@ const NARROWEST_PHONE = { width: 320, height: 640 };
 const MARKUP = `"'></textarea></select></title><x-planted>${'W'.repeat(45)}`;
 
 const keely = sharedKeely();
-const browser = await startBrowser();
-afterAll(() => browser.close());
 
 /** A person with something on every page. Returns the pages' addresses, each with whether it shows MARKUP. */
 async function furnish(person): Promise<Record<string, boolean>> {
@@ -31,8 +29,8 @@ async function furnish(person): Promise<Record<string, boolean>> {
   const done = await importFile(person, MARKUP, await whoopZip({ days: 20, workouts: [{}] }));
   const failed = await importEnded(person, await uploadFile(person, MARKUP, MARKUP));
   await ok(person.post('/v1/account/keys', { name: MARKUP }));
-  for (let day = 10; day <= 20; day++) {
-    await ok(person.post('/v1/journal/tags', { date: `2026-01-${day - 1}`, name: MARKUP, present: day % 2 === 0 }));
+  for (let day = 10; day < 20; day++) {
+    await ok(person.post('/v1/journal/tags', { date: `2026-01-${day}`, name: MARKUP, present: day % 2 === 0 }));
   }
 
   const app = await registerApp(keely, { name: MARKUP, owner: person });
@@ -57,9 +55,15 @@ async function furnish(person): Promise<Record<string, boolean>> {
   return Object.fromEntries([...plain, ...marked].map((path) => [path, marked.includes(path)]));
 }
 
-test('every page fits a phone, passes axe in light and dark, keeps markup as text and calls no other origin', async () => {
-  const person = await signUp(keely);
-  const pages = await furnish(person);
+const person = await signUp(keely);
+const furnished = Object.entries(await furnish(person));
+const browser = await startBrowser();
+afterAll(() => browser.close());
+
+test.each([
+  ['app', furnished.filter(([path]) => !path.startsWith('/console'))],
+  ['console', furnished.filter(([path]) => path.startsWith('/console'))],
+])('each page of the %s fits a phone, passes axe, keeps markup as text and calls no other origin', async (_, pages) => {
   const page = await newPage(browser, { viewport: NARROWEST_PHONE, baseURL: keely.url });
   const origins = new Set();
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
@@ -74,7 +78,7 @@ test('every page fits a phone, passes axe in light and dark, keeps markup as tex
   }
 
   const [seen, wanted] = [{}, {}];
-  for (const [path, showsMarkup] of Object.entries(pages)) {
+  for (const [path, showsMarkup] of pages) {
     const answer = await page.goto(path);
     await page.evaluate(`for (const each of document.querySelectorAll('details:not(:has(table))')) each.open = true`);
     await page.evaluate(axe.source);

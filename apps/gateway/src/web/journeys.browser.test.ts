@@ -17,6 +17,7 @@ import {
 
 const keely = sharedKeely();
 const browser = await startBrowser();
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 afterAll(() => browser.close());
 
 /** A new person on a phone, with JavaScript off unless asked for. */

@@ -43,7 +43,7 @@ test('five years of trends stay under 300 KB, and the ranges drawn are the norma
   const { date, hrv_ms } = await ok(person.get('/v1/normals'));
   expect(date).toBe('2026-01-01');
   await importFile(person, 'next.zip', await whoopZip({ days: 1, from: '2026-01-02' }));
-  expect((await open(person, '/')).html).toContain(`${Math.round(hrv_ms.low)} ms to ${Math.round(hrv_ms.high)} ms`);
+  expect((await open(person, '/')).html).toContain(`${Math.round(hrv_ms.low)} to ${Math.round(hrv_ms.high)} ms`);
 });
 
 test('an upload is passed on before it has ended, and one that breaks off imports nothing', async () => {
@@ -77,6 +77,8 @@ test.each([
     400,
   ],
   ['no end', (csrf) => `${tokenPart(csrf)}${filePart('a.csv')}a,b`, 400],
+  ['no token and no end', () => `${filePart('a.csv')}a,b`, 403],
+  ['a wrong token and no end', () => `${tokenPart('wrong')}${filePart('a.csv')}a,b`, 403],
   ['no parts', () => 'a,b', 400],
 ])('an upload with %s is refused', async (_, body, status) => {
   const person = await signUp(keely);

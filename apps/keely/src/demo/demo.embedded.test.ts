@@ -20,7 +20,11 @@ test('the demo’s sign-in and commands work as printed, and a restart makes no 
   ]);
 
   const [, email, password] = /Email +(\S+)\s+Password +(\S+)/.exec(printed)!;
-  expect((await new Visitor(keely.url).openAs({ email, password }, '/')).html).toMatch(/generated/i);
+  const visitor = new Visitor(keely.url);
+  expect((await visitor.openAs({ email, password }, '/')).html).toMatch(/generated/i);
+  expect((await visitor.open('/trends')).html).toContain('Stress by day: average');
+  const invited = await visitor.submit(await visitor.open('/settings/account'), {}, '/settings/account/invitations');
+  expect(invited.html).toContain(`${keely.url}/sign-up?invite=`);
 
   await keely.restart();
   await eventually(async () => keely.log().split(password).length === 3);
