@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import type { Embedded } from '../embedded/start-embedded.js';
 import { makeDemo, type Demo } from './demo.js';
 
@@ -9,8 +10,8 @@ export async function showDemo(embedded: Embedded, url: string): Promise<string>
   const { folder } = embedded;
   if (!existsSync(folder.path(FILE))) folder.writePrivate(FILE, JSON.stringify(await makeDemo(embedded)));
   const demo = JSON.parse(readFileSync(folder.path(FILE), 'utf8')) as Demo;
-  // In a checkout the command is not on the PATH.
-  const keely = process.env.npm_lifecycle_event === 'start' ? 'npx keely' : 'keely';
+  // In full, since a checkout’s command is not on the PATH.
+  const keely = `node "${fileURLToPath(import.meta.url)}"`;
   return `
 This is a demo, and its person’s data is generated. Sign in at ${url}/sign-in
   Email     ${demo.email}
