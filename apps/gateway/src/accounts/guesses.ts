@@ -4,11 +4,20 @@ import { Injectable } from '@nestjs/common';
 
 const WINDOW_SECONDS = 15 * 60;
 
+/** A browser, a session or an address. It is `known` if it has proved itself for this account before. */
+interface Source {
+  id: string;
+  known: boolean;
+}
+
+const keyOf = (text: string): string => hashToken(text).toString('base64url');
+
 /** Throttles password guesses. */
 @Injectable()
 export class Guesses {
   private readonly fromOneSource: Limiter;
   private readonly fromStrangers: Limiter;
+  private readonly latest = new Map<string, Promise<unknown>>();
 
   constructor(state: SharedState) {
     this.fromOneSource = state.limiter('guesses', 10, WINDOW_SECONDS);
@@ -19,13 +28,20 @@ export class Guesses {
    * Runs `check` if `source` has a guess left for `account`. Strangers also share one count for the account. A source
    * that has proved itself before does not, so nobody can lock a person out of a browser that they use.
    */
-  async attempt(
-    account: string,
-    source: { id: string; known: boolean },
-    check: () => Promise<boolean>,
-  ): Promise<boolean> {
-    const keyOf = (text: string): string => hashToken(text).toString('base64url');
+  async attempt(account: string, source: Source, check: () => Promise<boolean>): Promise<boolean> {
     const ownKey = keyOf(`${source.id} ${account}`);
+    const take = (): Promise<boolean> => this.take(ownKey, account, source, check);
+    // In turn: a guess counts as wrong until it is checked, so many right ones at once would use up the count.
+    const attempt = (this.latest.get(ownKey) ?? Promise.resolve()).then(take, take);
+    this.latest.set(ownKey, attempt);
+    try {
+      return await attempt;
+    } finally {
+      if (this.latest.get(ownKey) === attempt) this.latest.delete(ownKey);
+    }
+  }
+
+  private async take(ownKey: string, account: string, source: Source, check: () => Promise<boolean>): Promise<boolean> {
     await this.spend(this.fromOneSource, ownKey);
     if (!source.known) await this.spend(this.fromStrangers, keyOf(account));
     if (!(await check())) return false;

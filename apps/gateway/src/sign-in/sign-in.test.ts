@@ -54,6 +54,14 @@ test('guessing is throttled, but not for a browser that has signed in before', a
   expect(await isSignedIn(own)).toBe(true);
 });
 
+test('of many sign-ins at once, the right ones all work, and only ten wrong ones are checked', async () => {
+  const person = await signUp(keely);
+  const statusesOf = async (attempt) =>
+    (await Promise.all(Array.from({ length: 14 }, () => signIn(attempt)))).map(({ status }) => status).sort();
+  expect(await statusesOf(person)).toEqual(Array(14).fill(200));
+  expect(await statusesOf({ ...person, password: 'a guess' })).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
+});
+
 test('changing the password signs out every other browser', async () => {
   const person = await signUp(keely);
   const [here, there] = [(await signIn(person)).visitor, (await signIn(person)).visitor];
