@@ -37,7 +37,7 @@ export class McpController {
 
   @All('mcp')
   async serve(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    const { origin, traceparent } = request.headers;
+    const { origin, traceparent, accept = '*/*' } = request.headers;
     if (origin !== undefined && !this.origins.all.includes(origin)) {
       throw new ApiError(403, 'origin_not_allowed', 'A web page on another origin cannot call /mcp.');
     }
@@ -51,6 +51,8 @@ export class McpController {
       today: DateTime.now().setZone(who.timeZone!).toISODate()!,
       request: (call) => this.dispatch.call({ ...call, token, headers: { traceparent: trace } }),
     };
+    // The SDK looks for both types by name, though a client that takes anything takes them too.
+    if (accept.includes('*/*')) request.raw.headers.accept = 'application/json, text/event-stream';
     // Loaded at first use, so that a server without assistants starts sooner.
     const { toolServerFor } = await import('./tool-server.js');
     reply.hijack().raw.setHeader('cache-control', 'no-store');

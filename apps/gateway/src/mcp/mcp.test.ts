@@ -106,6 +106,7 @@ test('/mcp takes a scoped key, and refuses a full key, an API key, a token for t
   const scoped = keely.client((await ok(person.post('/v1/account/keys', { name: 'Local', scopes: ['nights'] }))).key);
 
   expect(await listTools(scoped)).toMatchObject({ status: 200, body: expect.stringContaining('list_nights') });
+  expect(await listTools(scoped, { accept: '*/*' })).toMatchObject({ status: 200 });
   expect(await listTools(scoped, { origin: 'https://elsewhere.example' })).toMatchObject({ status: 403 });
   for (const client of [person, app])
     expect(await listTools(client)).toMatchObject({ status: 403, body: { error: 'wrong_credential' } });
