@@ -12,6 +12,11 @@ const MOST_LOG_ENTRIES = 100_000;
 const IDLE_CLIENT = `kind IN ('dynamic', 'document') AND suspended_at IS NULL
   AND NOT EXISTS (SELECT FROM consent.grants WHERE app_id = apps.id)`;
 
+/** An assistant keeps its `client_id`, so its days of grace count from the end of its last connection. */
+const MARK_CONNECTED = `UPDATE consent.apps SET last_connected_at = now()
+  WHERE kind IN ('dynamic', 'document') AND last_connected_at < now() - interval '1 day'
+    AND EXISTS (SELECT FROM consent.grants WHERE app_id = apps.id)`;
+
 /** Rows that nothing can use any more, by table. */
 const SPENT: [table: string, where: string][] = [
   ['consent.credentials', 'expires_at < now()'],
@@ -44,6 +49,7 @@ export class Purge implements OnModuleInit {
 
   onModuleInit(): void {
     this.jobs.every('purge-spent', 10 * MINUTE_MS, async () => {
+      await this.database.system((tx) => tx.run(MARK_CONNECTED));
       for (const [table, where] of SPENT) await this.deleteAll(table, where);
     });
     this.jobs.every('purge-access-log', 360 * MINUTE_MS, () => this.purgeAccessLog());
