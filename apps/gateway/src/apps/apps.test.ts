@@ -40,10 +40,20 @@ test('a rotated API key stops at once', async () => {
   expect((await keely.client(api_key).get('/v1/connections')).status).toBe(200);
 });
 
+test('the API refuses a form, but not an empty body of that type', async () => {
+  const { owner, client_id } = await registerApp(keely);
+  const send = (body) =>
+    owner.post(`/v1/apps/${client_id}/rotate-secret`, Buffer.from(body), {
+      'content-type': 'application/x-www-form-urlencoded',
+    });
+  expect([(await send('')).status, (await send('a=b')).status]).toEqual([200, 400]);
+});
+
 test('a bad app is refused by its cause', async () => {
   const owner = await signUp(keely);
   for (const [fields, cause] of [
     [{ redirect_uris: ['http://app.example/cb'] }, 'must use https'],
+    [{ redirect_uris: ['http://[2001:db8::1]/cb'] }, 'must use https'],
     [{ redirect_uris: [CALLBACK, 'javascript:alert(1)'] }, 'redirect_uris[1] cannot use javascript:'],
     [{ redirect_uris: [`${CALLBACK}#`] }, 'fragment'],
     [{ redirect_uris: ['/callback'] }, 'whole address'],

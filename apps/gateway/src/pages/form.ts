@@ -17,9 +17,9 @@ export function acceptForms(fastify: FastifyInstance): void {
     'application/x-www-form-urlencoded',
     { parseAs: 'string' },
     (request, body: string, done) => {
-      // Any site can make a browser post a form, so the API takes JSON only.
-      if (request.routeOptions.url?.startsWith('/v1/')) done(new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE());
-      else done(null, { ...parse(body) });
+      if (!request.routeOptions.url?.startsWith('/v1/')) return done(null, { ...parse(body) });
+      // Any site can make a browser post a form, so the API takes JSON only. Some clients give no body this type.
+      done(body === '' ? null : new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE());
     },
   );
 }
