@@ -102,4 +102,6 @@ test('behind an https proxy, cookies are secure, and each caller’s address cou
   for (const forwarded of ['192.0.2.1', '192.0.2.1', '192.0.2.77, 192.0.2.1', '192.0.2.2'])
     statuses.push(await register(forwarded));
   expect(statuses).toEqual([201, 201, 429, 201]);
+  const sameAddress = new Visitor(keely.url, { 'x-forwarded-for': '192.0.2.1' });
+  expect((await sameAddress.openAs(first, '/')).status).toBe(200);
 });

@@ -35,7 +35,7 @@ export class SignUp {
 
   /** `welcome` issues the first credential, in the same transaction. */
   async create<T>(account: NewAccount, ip: string, welcome: (tx: Tx, personId: string) => Promise<T>): Promise<T> {
-    await this.limit.count(ip);
+    await this.limit.count('sign-up', ip);
     const { time_zone, invite, generated } = account;
     const email = normalEmail(account.email);
     const password_hash = await this.passwords.hash(account.password);

@@ -3,7 +3,7 @@ import type { Scope } from '@keely/scopes';
 import { applyDecorators } from '@nestjs/common';
 import { ArrayNotEmpty, IsOptional, IsUrl, Matches, ValidateBy } from 'class-validator';
 import { IsScopeList } from '../http/scope-list.js';
-import { redirectUrisFault } from './redirect-uris.js';
+import { ON_LOCAL_NETWORK, redirectUrisFault } from './redirect-uris.js';
 
 /** Something visible, and nothing that could reorder or break the consent page's lines. */
 const APP_NAME = /^(?=.*\S)[^\p{Cc}\p{Cs}\p{Bidi_Control}]{1,100}$/u;
@@ -18,8 +18,8 @@ const IsRedirectUris = (): PropertyDecorator =>
   ValidateBy({
     name: 'isRedirectUris',
     validator: {
-      validate: (uris) => !redirectUrisFault(uris),
-      defaultMessage: (given) => redirectUrisFault(given?.value)!,
+      validate: (uris) => !redirectUrisFault(uris, ON_LOCAL_NETWORK),
+      defaultMessage: (given) => redirectUrisFault(given?.value, ON_LOCAL_NETWORK)!,
     },
   });
 
@@ -44,7 +44,7 @@ export class NewApp {
   @IsAppName()
   name!: string;
 
-  /** Where codes may be sent: https, http on loopback, or an installed app's scheme. An app with only agents needs none. */
+  /** Where codes may be sent: https, http on a private network, or an app's scheme. An app with only agents needs none. */
   @IsRedirectUris()
   redirect_uris: string[] = [];
 

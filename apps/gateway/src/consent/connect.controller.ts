@@ -5,11 +5,12 @@ import { Body, Get, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { IsNull } from 'typeorm';
 import { App } from '../apps/app.entity.js';
+import { scopesToShow } from '../http/scope-list.js';
 import { field, type Form } from '../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../pages/page.decorators.js';
 import { noticeView } from '../pages/render.js';
 import { View } from '../pages/view.js';
-import { Consent, scopesToShow, type Ask } from './consent.js';
+import { Consent, type Ask } from './consent.js';
 
 /** An app's `connect_url`: consent with no OAuth around it, for an app that has only agents. */
 @PageController('connect/:id')

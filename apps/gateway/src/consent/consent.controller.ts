@@ -2,13 +2,14 @@ import { Database } from '@keely/database';
 import { Body, Get, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { InteractionResults } from 'oidc-provider';
+import { scopesToShow } from '../http/scope-list.js';
 import { storeDocumentClient } from '../oauth/clients.js';
 import { OAuthServer, type PendingRequest } from '../oauth/oauth-server.js';
 import { startFamily } from '../oauth/token-store.js';
 import { field, type Form } from '../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../pages/page.decorators.js';
 import { Redirect, View } from '../pages/view.js';
-import { Consent, scopesToShow, type Ask } from './consent.js';
+import { Consent, type Ask } from './consent.js';
 
 const UNREGISTERED = {
   error: 'invalid_scope',

@@ -1,7 +1,7 @@
 import { invalidRequest, notFound } from '@keely/contracts';
 import { Database, FOREIGN_KEY_VIOLATION, sqlState } from '@keely/database';
 import { Peers } from '@keely/runtime';
-import { inScopeOrder, isScope, SCOPES, withPrerequisitesMet, type Scope } from '@keely/scopes';
+import { SCOPES, withPrerequisitesMet, type Scope } from '@keely/scopes';
 import { Injectable } from '@nestjs/common';
 import { App } from '../apps/app.entity.js';
 import { Grant } from '../connections/grant.entity.js';
@@ -21,14 +21,6 @@ export interface Ask {
   /** None for `connect_url`. */
   redirectUri?: string;
   ref?: string;
-}
-
-/** The registered scopes among those asked for. Asking for none of Keely's means all that were registered. */
-export function scopesToShow(scope: string, registered: Scope[]): Scope[] {
-  const named = scope.split(/[\s,]+/).filter(isScope);
-  if (named.length === 0) return registered;
-  const shown = named.filter((name) => registered.includes(name));
-  return inScopeOrder(shown.flatMap((name) => [name, SCOPES[name].requires ?? name]));
 }
 
 function destinationOf(redirectUri: string): { name: string; onDevice: boolean } {

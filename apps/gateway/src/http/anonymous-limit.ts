@@ -11,7 +11,9 @@ export function networkOf(ip: string): string {
   return address.toByteArray().slice(0, 8).join('.');
 }
 
-/** Limits, by address, what anyone can do without a credential: signing up or in, and starting OAuth. */
+type Activity = 'sign-up' | 'sign-in' | 'authorize' | 'register' | 'fetch-document';
+
+/** Limits, by address, what anyone can do without a credential. Each activity has its own count. */
 @Injectable()
 export class AnonymousLimit {
   private readonly limiter: Limiter;
@@ -20,8 +22,8 @@ export class AnonymousLimit {
     this.limiter = state.limiter('anonymous', settings.ANONYMOUS_RATE_LIMIT_PER_MINUTE, 60);
   }
 
-  async count(ip: string): Promise<void> {
-    const { allowed, resetSeconds } = await this.limiter.consume(networkOf(ip));
+  async count(activity: Activity, ip: string): Promise<void> {
+    const { allowed, resetSeconds } = await this.limiter.consume(`${activity} ${networkOf(ip)}`);
     if (!allowed) {
       throw rateLimited(`Too many requests came from your address. Try again in ${resetSeconds} s.`, resetSeconds);
     }

@@ -16,3 +16,16 @@ export function checkPrerequisites(scopes: Scope[]): Scope[] {
   }
   return inScopeOrder(scopes);
 }
+
+/** Keely's own scopes among those in a `scope` parameter. Some clients separate them with commas. */
+export function scopesNamedIn(scope: string): Scope[] {
+  return inScopeOrder(scope.split(/[\s,]+/));
+}
+
+/** The registered scopes among those asked for. Asking for none of Keely's means all that were registered. */
+export function scopesToShow(scope: string, registered: Scope[]): Scope[] {
+  const named = scopesNamedIn(scope);
+  if (named.length === 0) return registered;
+  const shown = named.filter((name) => registered.includes(name));
+  return inScopeOrder(shown.flatMap((name) => [name, SCOPES[name].requires ?? name]));
+}

@@ -14,6 +14,7 @@ import {
 } from './token-store.js';
 
 type Run = <T>(work: (tx: Tx) => Promise<T>) => Promise<T>;
+type OnFound = (token: AdapterPayload) => void;
 
 const nothing = async (): Promise<undefined> => undefined;
 
@@ -60,10 +61,14 @@ function families(run: Run, resources: string[]): Partial<Adapter> {
   };
 }
 
-function tokens(run: Run, kind: CredentialKind): Partial<Adapter> {
+function tokens(run: Run, kind: CredentialKind, onFound?: OnFound): Partial<Adapter> {
   return {
     upsert: (token, payload, seconds) => run((tx) => storeToken(tx, kind, token, payload, seconds!)),
-    find: (token) => run((tx) => findToken(tx, kind, token)),
+    async find(token) {
+      const payload = await run((tx) => findToken(tx, kind, token));
+      if (payload) onFound?.(payload);
+      return payload;
+    },
     consume: (token) => run((tx) => consumeToken(tx, token)),
     destroy: (token) => run((tx) => deleteToken(tx, kind, token)),
   };
@@ -107,13 +112,13 @@ export function runnerOn(database: Database): Run {
 }
 
 /** Keeps each of oidc-provider's models in Keely's own tables, so that row security and cascades reach its tokens. */
-export function adapterOn(run: Run, resources: string[]): AdapterFactory {
+export function adapterOn(run: Run, resources: string[], onExchange: OnFound): AdapterFactory {
   const stores: Record<string, Partial<Adapter>> = {
     Client: clients(run),
     Grant: families(run, resources),
-    AuthorizationCode: tokens(run, 'code'),
+    AuthorizationCode: tokens(run, 'code', onExchange),
     AccessToken: tokens(run, 'access_token'),
-    RefreshToken: tokens(run, 'refresh_token'),
+    RefreshToken: tokens(run, 'refresh_token', onExchange),
     Interaction: records(run, 'Interaction'),
     ReplayDetection: records(run, 'ReplayDetection'),
   };

@@ -2,6 +2,7 @@ import {
   authorizationRequest,
   CALLBACK,
   connect,
+  eventually,
   ok,
   registerApp,
   sharedKeely,
@@ -109,6 +110,7 @@ test('a bad registration is refused in OAuth’s words', async () => {
     [undefined, 'invalid_redirect_uri'],
     [{ redirect_uris: [] }, 'invalid_redirect_uri'],
     [{ redirect_uris: ['http://app.example/cb'] }, 'invalid_redirect_uri'],
+    [{ redirect_uris: ['http://192.168.1.20/cb'] }, 'invalid_redirect_uri'],
     [{ redirect_uris, token_endpoint_auth_method: 'client_secret_jwt' }, 'invalid_client_metadata'],
     [{ redirect_uris, token_endpoint_auth_method: 'private_key_jwt' }, 'invalid_client_metadata'],
     [
@@ -118,4 +120,48 @@ test('a bad registration is refused in OAuth’s words', async () => {
   ]) {
     expect(await keely.client().post('/oauth/register', metadata)).toMatchObject({ status: 400, body: { error } });
   }
+});
+
+test('an app can use every redirect address that it was allowed to register, in any mix', async () => {
+  const redirect_uris = [
+    'https://localhost:8443/cb',
+    'coach://cb',
+    'http://homeassistant.local:8123/cb',
+    'http://192.168.1.20/cb',
+  ];
+  const app = await registerApp(keely, { owner: person, redirect_uris });
+  for (const uri of redirect_uris) {
+    const connection = await connect(person, { ...app, redirect_uris: [uri] }, ['days']);
+    expect((await ok(connection.get('/v1/me'))).scopes).toEqual(['days']);
+  }
+  const otherPort = authorizationRequest(app, { redirect_uri: 'http://192.168.1.20:81/cb' });
+  expect((await visitorOf(person).open(otherPort.url)).status).toBe(400);
+});
+
+test('a client that registered itself is kept for 90 days after its connection ends, however old its consent', async () => {
+  const metadata = { redirect_uris: [CALLBACK], token_endpoint_auth_method: 'none' };
+  const register = async () => ({ ...(await ok(keely.client().post('/oauth/register', metadata))), url: keely.url });
+  const [used, unused] = [await register(), await register()];
+  await connect(person, used, ['days']);
+  const isKept = async ({ client_id }) =>
+    (await keely.sql({ text: 'SELECT id FROM consent.apps WHERE id = $1', values: [client_id] })).length > 0;
+  const age = ({ client_id }) =>
+    keely.sql({
+      text: `UPDATE consent.apps SET last_connected_at = last_connected_at - interval '91 days',
+        created_at = created_at - interval '91 days' WHERE id = $1`,
+      values: [client_id],
+    });
+  const purgeUntilGone = async (idle) => {
+    await age(idle);
+    await eventually(async () => {
+      await keely.sql(`UPDATE gateway.jobs SET due_at = now() WHERE kind = 'purge-spent'`);
+      return !(await isKept(idle));
+    });
+  };
+
+  await age(used);
+  await purgeUntilGone(unused);
+  await ok(person.delete(`/v1/account/connections/${used.client_id}`));
+  await purgeUntilGone(await register());
+  expect(await isKept(used)).toBe(true);
 });

@@ -5,7 +5,6 @@ import { isUUID } from 'class-validator';
 import type { Client, ClientMetadata } from 'oidc-provider';
 import { In, IsNull } from 'typeorm';
 import { App } from '../apps/app.entity.js';
-import { LOOPBACK_HOSTS } from '../http/origins.js';
 
 export const GRANT_TYPES = ['authorization_code', 'refresh_token'];
 
@@ -21,15 +20,10 @@ export function plainName(name: unknown, otherwise: string): string {
 export function toClientMetadata(
   app: Pick<App, 'id' | 'redirect_uris' | 'client_secret_hash' | 'client_metadata'>,
 ): ClientMetadata {
-  // A native client may use any port on loopback, as desktop programs must. It may not use https there.
-  const isWeb = app.redirect_uris
-    .map((uri) => new URL(uri))
-    .some(({ protocol, hostname }) => protocol === 'https:' && LOOPBACK_HOSTS.includes(hostname));
   return {
     client_id: app.id,
     client_secret: app.client_secret_hash?.toString('hex'),
     redirect_uris: app.redirect_uris,
-    application_type: isWeb ? 'web' : 'native',
     ...app.client_metadata,
   };
 }

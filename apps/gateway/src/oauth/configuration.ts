@@ -7,6 +7,7 @@ import { redirectUrisFault } from '../apps/redirect-uris.js';
 import { noticeView, render } from '../pages/render.js';
 import { adapterOn, runnerOn } from './adapter.js';
 import { appOfClient, GRANT_TYPES } from './clients.js';
+import { settleTokenRequest } from './corrections.js';
 import { oauthError } from './oauth-error.js';
 import { EVERY_SCOPE } from './token-store.js';
 
@@ -62,7 +63,9 @@ export function configure({
   const run = runnerOn(database);
   const off = { enabled: false };
   return {
-    adapter: adapterOn(run, [...audiences.keys()]),
+    adapter: adapterOn(run, [...audiences.keys()], (token) =>
+      settleTokenRequest(oidc.Provider.ctx!.oidc.params!, token, audiences),
+    ),
     jwks: { keys: [signingKey(secrets)] },
     cookies: {
       keys: secrets.deriveAll('oauth cookies'),
@@ -76,6 +79,7 @@ export function configure({
     },
     responseTypes: ['code'],
     clientAuthMethods: [...AUTH_METHODS],
+    // A native client may use any port on loopback, as desktop programs must.
     clientDefaults: { grant_types: GRANT_TYPES, application_type: 'native', id_token_signed_response_alg: 'EdDSA' },
     clientBasedCORS: () => true,
     pkce: { required: () => true },

@@ -24,6 +24,7 @@ const documentAt = (host, path) => ({
   redirect_uris: ['http://localhost/callback'],
   grant_types: ['authorization_code', 'refresh_token', 'urn:ietf:params:oauth:grant-type:device_code'],
   token_endpoint_auth_method: 'none',
+  scope: 'nights mcp:tools',
 });
 const clientAt = (host, path) => ({
   ...documentAt(host, path),

@@ -11,7 +11,7 @@ import { Origins } from '../http/origins.js';
 import { addUnparsedRoute } from '../http/unparsed-route.js';
 import { appOfClient, type ClientApp } from './clients.js';
 import { configure } from './configuration.js';
-import { corrections } from './corrections.js';
+import { corrections, relaxClientChecks } from './corrections.js';
 import { audiencesByResource } from './resources.js';
 
 /** An authorization request that waits for the person's answer. */
@@ -56,7 +56,7 @@ export class OAuthServer {
 
   serve(fastify: FastifyInstance): void {
     const onRequest = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
-      if (request.routeOptions.url === '/oauth/authorize') await this.limit.count(request.ip);
+      if (request.routeOptions.url === '/oauth/authorize') await this.limit.count('authorize', request.ip);
       const provider = await this.providerFor(request);
       await provider.callback()(request.raw, reply.hijack().raw);
     };
@@ -102,7 +102,7 @@ export class OAuthServer {
     const oidc = await import('oidc-provider');
     const { database, secrets, outbound } = this;
     const audiences = audiencesByResource(this.origins);
-    const countFetch = (ip: string): Promise<void> => this.limit.count(ip);
+    const countFetch = (ip: string): Promise<void> => this.limit.count('fetch-document', ip);
     const provider = new oidc.Provider(
       issuer,
       configure({ oidc, issuer, audiences, database, secrets, outbound, countFetch }),
@@ -111,6 +111,7 @@ export class OAuthServer {
     provider.Client.prototype.compareClientSecret = function (given: string): boolean {
       return timingSafeEqual(hashToken(given), Buffer.from(this.clientSecret!, 'hex'));
     };
+    relaxClientChecks(provider);
     provider.use(corrections(database));
     provider.on('server_error', (_ctx, err) => this.log.error({ err }, 'An OAuth request failed'));
     provider.onerror = (err) => this.log.warn({ err }, 'An OAuth request broke off');

@@ -7,8 +7,8 @@ import { Body, Controller, Header, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { App } from '../apps/app.entity.js';
 import { redirectUrisFault } from '../apps/redirect-uris.js';
-import { scopesToShow } from '../consent/consent.js';
 import { AnonymousLimit } from '../http/anonymous-limit.js';
+import { scopesToShow } from '../http/scope-list.js';
 import { GRANT_TYPES, plainName, toClientMetadata } from './clients.js';
 import { OAuthServer } from './oauth-server.js';
 
@@ -44,7 +44,7 @@ export class RegistrationController {
   @Post()
   @Header('cache-control', 'no-store')
   async register(@Req() request: FastifyRequest, @Body() body: Record<string, unknown> | undefined): Promise<object> {
-    await this.limit.count(request.ip);
+    await this.limit.count('register', request.ip);
     const { redirect_uris, client_name, scope, jwks, jwks_uri, token_endpoint_auth_method: method } = body ?? {};
     const fault =
       redirectUrisFault(redirect_uris) ?? ((redirect_uris as string[]).length === 0 && 'redirect_uris is empty');

@@ -34,7 +34,7 @@ export async function revokeFamily(tx: Tx, id: string): Promise<void> {
   await tx.run('DELETE FROM consent.token_families WHERE id = $1', [id]);
 }
 
-/** A payload's `jti` is the token itself, so it is left out. A client may send any `nonce`, and nothing here uses it. */
+/** A payload's `jti` is the token itself, so it is left out. */
 export async function storeToken(
   tx: Tx,
   kind: CredentialKind,
@@ -46,14 +46,7 @@ export async function storeToken(
     `INSERT INTO consent.credentials (hash, kind, person_id, app_id, grant_id, family_id, audience, oauth, expires_at)
      SELECT $1, $2, g.person_id, g.app_id, g.id, f.id, $4, $5, now() + $6 * interval '1 second'
      FROM consent.token_families f JOIN consent.grants g ON g.id = f.grant_id WHERE f.id = $3 FOR KEY SHARE`,
-    [
-      hashToken(token),
-      kind,
-      payload.grantId,
-      payload.aud,
-      JSON.stringify({ ...payload, jti: undefined, nonce: undefined }),
-      seconds,
-    ],
+    [hashToken(token), kind, payload.grantId, payload.aud, JSON.stringify({ ...payload, jti: undefined }), seconds],
   );
   if (stored === 0) throw oauthError('invalid_grant', 'The connection was revoked.');
 }
@@ -64,9 +57,7 @@ export async function findToken(tx: Tx, kind: CredentialKind, token: string): Pr
      FROM consent.credentials WHERE hash = $1 AND kind = $2 AND expires_at > now()`,
     [hashToken(token), kind],
   );
-  // Clients repeat their first `scope` when they refresh, whatever was granted.
-  const scope = kind === 'refresh_token' ? `${EVERY_SCOPE} offline_access openid` : row?.oauth.scope;
-  return row && { ...row.oauth, jti: token, scope, consumed: row.consumed || undefined };
+  return row && { ...row.oauth, jti: token, consumed: row.consumed || undefined };
 }
 
 export async function consumeToken(tx: Tx, token: string): Promise<void> {

@@ -116,3 +116,21 @@ test('no token, secret or password is stored as it was given', async () => {
     expect(stored).not.toContain(secret);
   }
 });
+
+test('a client may repeat scopes that Keely ignored, and spell its resource in another way each time', async () => {
+  const scope = 'openid email mcp:tools days';
+  const exchange = await authorize(person, app, ['days'], { scope, max_age: '0', resource: keely.url });
+  const first = await ok(tokenRequest(app, { ...exchange, resource: `${keely.url}/` }));
+  const second = await ok(refresh(first.refresh_token, { scope, resource: `${keely.url}/v1` }));
+  expect([second.scope, await statusOf(second.access_token)]).toEqual(['days', 200]);
+  expect((await refresh(second.refresh_token, { resource: 'https://other.example' })).body.error).toBe(
+    'invalid_target',
+  );
+});
+
+test('a wrong method at the token endpoint gets the API’s error', async () => {
+  expect(await keely.client().get('/oauth/token')).toMatchObject({
+    status: 404,
+    body: { error: 'not_found', message: expect.stringContaining('method') },
+  });
+});

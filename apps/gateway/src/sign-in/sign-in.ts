@@ -32,7 +32,7 @@ export class SignIn {
   }
 
   async withPassword(reply: FastifyReply, typedEmail: string, password: string): Promise<void> {
-    await this.limit.count(reply.request.ip);
+    await this.limit.count('sign-in', reply.request.ip);
     const email = normalEmail(typedEmail);
     const person = await this.database.system((tx) => tx.orm.findOneBy(Person, { email }));
     const matches = (): Promise<boolean> => this.passwords.matches(password, person?.password_hash);
