@@ -1,5 +1,11 @@
 import type { FeedKind } from '@keely/scopes';
 
+export interface ChangedKind {
+  kind: FeedKind;
+  /** Null if records were only updated or deleted. */
+  newestAdded: string | null;
+}
+
 /** What travels between services, by topic. Ids and dates only: no consent covers a broker's log. */
 export interface Events {
   /** In their order of arrival. Runs that were committed together share an event, unless each has a trace. */
@@ -9,8 +15,7 @@ export interface Events {
     /** Unique to this change, so that a redelivered event fires nothing twice. */
     changeId: string;
     personId: string;
-    /** `newestAdded` is null where records were only updated or deleted. */
-    kinds: { kind: FeedKind; newestAdded: string | null }[];
+    kinds: ChangedKind[];
     /** A run's write never fires a trigger. */
     byRun: boolean;
   };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ChangedKind } from '@keely/contracts';
 import { Database, type Tx } from '@keely/database';
 import { DIGEST_VERSION, localDate, recordDatesFor, type Settings } from '@keely/history';
 import { Outbox } from '@keely/messaging';
@@ -27,11 +28,13 @@ export interface Addition extends Pick<Digesting, 'onProgress'> {
   personId: string;
   adding: string;
   trace: string;
-  /** Runs once the slow part is over, just before the import is published. */
-  whenReady(): Promise<void>;
+  /** Runs once the slow part is over, just before the import is published. Returns what it changed in the journal. */
+  whenReady(): Promise<ChangedKind[]>;
   /** Runs in the transaction that publishes it. */
   onPublish(tx: Tx, differences: Differences): Promise<void>;
 }
+
+type Importing = Pick<Addition, 'onPublish'> & { journalKinds: ChangedKind[] };
 
 const keyOf = (settings: Settings): string => fingerprint(JSON.stringify([DIGEST_VERSION, settings]));
 
@@ -63,15 +66,15 @@ export class HistoryService {
   async add({ trace, whenReady, onPublish, ...view }: Addition): Promise<void> {
     const work: Digesting = { ...view, known: new Map() };
     await this.digests.after(FIRST_DATE, work, (await this.basisOf(work)).settings);
-    await whenReady();
+    const journalKinds = await whenReady();
     await this.turns.take(work.personId, async () => {
       // Or the import's report would claim changes that are not its own.
       await this.revise({ personId: work.personId, known: work.known }, trace);
-      await this.revise({ ...work, onProgress: undefined }, trace, onPublish);
+      await this.revise({ ...work, onProgress: undefined }, trace, { onPublish, journalKinds });
     });
   }
 
-  private async revise(work: Digesting, trace: string, onPublish?: Addition['onPublish']): Promise<Differences | null> {
+  private async revise(work: Digesting, trace: string, importing?: Importing): Promise<Differences | null> {
     const { personId } = work;
     for (;;) {
       const basis = await this.basisOf(work);
@@ -80,8 +83,9 @@ export class HistoryService {
       const publish = async (tx: Tx, { timeZone }: { timeZone: string }): Promise<boolean> => {
         const history = await findHistory(tx, personId);
         if (history.version !== basis.history.version || timeZone !== basis.settings.timeZone) return false;
-        await onPublish?.(tx, scored.differences);
-        await this.publish(tx, history, basis, scored);
+        await importing?.onPublish(tx, scored.differences);
+        const changed = await this.publish(tx, history, basis, scored);
+        await this.announce(tx, personId, [...changed, ...(importing?.journalKinds ?? [])]);
         if (!basis.start) await deleteOtherDigests(tx, personId, dates);
         return true;
       };
@@ -120,7 +124,7 @@ export class HistoryService {
     history: HistoryRow,
     basis: Basis,
     { differences, normals, checkpoint }: Scored,
-  ): Promise<void> {
+  ): Promise<ChangedKind[]> {
     const { personId } = history;
     const changed = FIGURE_KINDS.filter(
       (kind) => differences[kind].written.length + differences[kind].deleted.length > 0,
@@ -135,8 +139,11 @@ export class HistoryService {
       idSalt: changed.includes('workouts') ? basis.settings.idSalt : history.idSalt,
       checkpoint: checkpoint && { ...checkpoint, key: keyOf(basis.settings) },
     });
-    if (changed.length === 0) return;
-    const kinds = changed.map((kind) => ({ kind, newestAdded: differences[kind].addedDates.at(-1) ?? null }));
+    return changed.map((kind) => ({ kind, newestAdded: differences[kind].addedDates.at(-1) ?? null }));
+  }
+
+  private async announce(tx: Tx, personId: string, kinds: ChangedKind[]): Promise<void> {
+    if (kinds.length === 0) return;
     await this.outbox.add(tx, 'records.changed', { changeId: randomUUID(), personId, kinds, byRun: false });
   }
 }

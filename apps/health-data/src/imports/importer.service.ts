@@ -82,7 +82,10 @@ export class ImporterService {
         });
       },
       whenReady: async () => {
-        if (journal.length > 0) journalCounts = await this.journal.handOver(job, journal, MERGED);
+        if (journal.length === 0) return [];
+        const { kinds = [], ...counts } = await this.journal.handOver(job, journal, MERGED);
+        journalCounts = counts;
+        return kinds;
       },
       onPublish: async (tx, differences) => {
         await job.fence(tx);

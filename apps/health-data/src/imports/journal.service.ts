@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { hashToken, isOutage, newToken, type Caller } from '@keely/contracts';
+import { hashToken, isOutage, newToken, type Caller, type ChangedKind } from '@keely/contracts';
 import { Database } from '@keely/database';
 import type { JournalRecord } from '@keely/history';
 import { backoffMs, type Job } from '@keely/jobs';
@@ -18,7 +18,11 @@ export class JournalService {
   ) {}
 
   /** Waits out an outage here, since running the job again would parse the upload again. */
-  async handOver(job: Job<ImportKey>, records: JournalRecord[], progress: number): Promise<Counts> {
+  async handOver(
+    job: Job<ImportKey>,
+    records: JournalRecord[],
+    progress: number,
+  ): Promise<Counts & { kinds?: ChangedKind[] }> {
     const { data: key, trace, signal } = job;
     for (let failures = 1; ; failures++) {
       const token = newToken('kh');

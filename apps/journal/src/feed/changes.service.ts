@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ChangedKind } from '@keely/contracts';
 import type { Tx } from '@keely/database';
 import { recordChanges } from '@keely/feed';
 import { Outbox } from '@keely/messaging';
@@ -19,7 +20,13 @@ export class ChangesService {
   /** Puts the changes in the feed, and tells event triggers of them once. */
   async announce(tx: Tx, personId: string, changes: RowChange[], { byRun = false } = {}): Promise<void> {
     if (changes.length === 0) return;
-    const kinds = [];
+    const kinds = await this.record(tx, personId, changes);
+    await this.outbox.add(tx, 'records.changed', { changeId: randomUUID(), personId, kinds, byRun });
+  }
+
+  /** Only puts them in the feed. Returns what event triggers must be told. */
+  async record(tx: Tx, personId: string, changes: RowChange[]): Promise<ChangedKind[]> {
+    const kinds: ChangedKind[] = [];
     for (const kind of new Set(changes.map((change) => change.kind))) {
       const ofKind = changes.filter((change) => change.kind === kind);
       await recordChanges(
@@ -32,6 +39,6 @@ export class ChangesService {
       const addedDates = ofKind.filter(({ op }) => op === 'added').map(({ date }) => date);
       kinds.push({ kind, newestAdded: addedDates.sort().at(-1) ?? null });
     }
-    await this.outbox.add(tx, 'records.changed', { changeId: randomUUID(), personId, kinds, byRun });
+    return kinds;
   }
 }

@@ -1,4 +1,4 @@
-import type { Envelope } from '@keely/contracts';
+import type { ChangedKind, Envelope } from '@keely/contracts';
 import { Database, Gone } from '@keely/database';
 import type { JournalRecord } from '@keely/history';
 import { OnEvents } from '@keely/messaging';
@@ -11,10 +11,12 @@ import { undo } from './undo.js';
 export const HAND_OVER_ROUTE = '/internal/imports/:id';
 export const HAND_OVER_LIMIT_BYTES = 64 * 1024 * 1024;
 
-interface Counts {
+interface HandedOver {
   added: number;
   updated: number;
   unchanged: number;
+  /** health-data announces these with its own, so that an import is one event. */
+  kinds?: ChangedKind[];
 }
 
 /** The journal's side of the imports and exports that health-data runs. */
@@ -32,18 +34,18 @@ export class ImportsController {
     @Caller() caller: Caller,
     @IdParam('import') id: string,
     @Body() { records }: { records: JournalRecord[] },
-  ): Promise<Counts> {
+  ): Promise<HandedOver> {
     return this.database.writeAs(caller, async (tx, { personId }) => {
-      const earlier = await tx.row<{ counts: Counts }>(
+      const earlier = await tx.row<{ counts: HandedOver }>(
         'SELECT counts FROM journal.imports WHERE person_id = $1 AND id = $2',
         [personId, id],
       );
       if (earlier) return earlier.counts;
 
       const { changes, supplied } = await handOver(tx, personId!, id, records);
-      await this.changes.announce(tx, personId!, changes);
+      const kinds = await this.changes.record(tx, personId!, changes);
       const added = changes.filter(({ op }) => op === 'added').length;
-      const counts = { added, updated: changes.length - added, unchanged: supplied - changes.length };
+      const counts = { added, updated: changes.length - added, unchanged: supplied - changes.length, kinds };
       await tx.run('INSERT INTO journal.imports (person_id, id, counts) VALUES ($1, $2, $3)', [personId, id, counts]);
       return counts;
     });

@@ -28,11 +28,8 @@ export function eventEntry(
     .sort()
     .at(-1);
   const date = newest ?? DateTime.fromMillis(now, { zone: connection.timeZone }).toISODate()!;
-  // Hashed with the trigger's id, so that two apps cannot match their people by it. One import changes two services'
-  // records, and the kinds tell those changes apart.
-  const digest = hashToken(
-    [trigger.id, change.personId, change.changeId, ...change.kinds.map(({ kind }) => kind)].join(),
-  );
+  // Hashed with the trigger's id, so that two apps cannot match their people by it.
+  const digest = hashToken([trigger.id, change.personId, change.changeId].join());
   return entryFor(
     trigger,
     connection,

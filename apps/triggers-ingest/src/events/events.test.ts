@@ -6,6 +6,7 @@ import {
   endOf,
   eventually,
   firingsOf,
+  importFile,
   ok,
   payloadOf,
   registerApp,
@@ -45,6 +46,18 @@ test('an import fires once for each kind that the app may read, with the newest 
   expect(await payloads(app, nights, 1)).toEqual([{ person: id, date: '2026-01-20', kind: 'nights' }]);
   expect(await payloads(app, changes)).toMatchObject([{ person: id, kind: 'changes' }]);
   expect(await payloads(app, workouts)).toEqual([]);
+});
+
+test('changes fires once for an import with health and journal rows, and also if only its journal rows are new', async () => {
+  const { app, person } = await sharing(['nights', 'journal']);
+  const [tags, changes] = [await on(app, 'journal_tags'), await on(app, 'changes')];
+  await importFile(person, 'first.zip', await whoopZip({ days: 2 }));
+  await payloads(app, tags, 1);
+  expect(await payloads(app, changes, 1)).toMatchObject([{ date: '2026-01-02' }]);
+
+  await importFile(person, 'second.zip', await whoopZip({ days: 2, answers: { 'Used a sauna?': true } }));
+  await payloads(app, tags, 2);
+  expect(await payloads(app, changes)).toMatchObject([{ date: '2026-01-02' }, { date: '2026-01-01' }]);
 });
 
 test('a kind fires when a record is added, and changes also when one is deleted', async () => {
