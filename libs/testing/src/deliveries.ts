@@ -30,11 +30,7 @@ export function deliver(
 }
 
 /** Makes a trigger, a webhook by default, on a new agent. Without `steps`, its runs succeed and do nothing. */
-export async function addTrigger(
-  app: Client,
-  fields: object = {},
-  steps: object[] = [{ id: 'never', tool: 'get_profile', if: 'false' }],
-): Promise<any> {
+export async function addTrigger(app: Client, fields: object = {}, steps: object[] = []): Promise<any> {
   const agent = await ok(app.post('/v1/agents', { name: 'Triggered', steps }));
   return ok(app.post(`/v1/agents/${agent.id}/triggers`, { kind: 'webhook', ...fields }));
 }

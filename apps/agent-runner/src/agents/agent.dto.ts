@@ -1,22 +1,11 @@
 import { IsText, MayOmit } from '@keely/runtime';
 import { applyDecorators } from '@nestjs/common';
 import { Type } from 'class-transformer';
-import {
-  ArrayMaxSize,
-  ArrayMinSize,
-  IsArray,
-  IsIn,
-  IsInt,
-  IsObject,
-  Matches,
-  Max,
-  Min,
-  ValidateNested,
-} from 'class-validator';
+import { ArrayMaxSize, IsArray, IsIn, IsInt, IsObject, Matches, Max, Min, ValidateNested } from 'class-validator';
 import { AGENT_TOOLS } from '../tools/agent-tools.js';
 
 const TOOL_NAMES = [...AGENT_TOOLS.keys()];
-const STEPS = { message: 'steps must be a list of 1 to 50 steps' };
+const STEPS = { message: 'steps must be a list of up to 50 steps' };
 
 function IsWhole(most: number): PropertyDecorator {
   const rule = { message: `$property must be a whole number from 1 to ${most}` };
@@ -25,7 +14,7 @@ function IsWhole(most: number): PropertyDecorator {
 
 export class StepDefinition {
   /** Later steps find its output at `steps.<id>`. */
-  @Matches(/^[A-Za-z_][\w-]{0,63}$/, { message: 'id must be up to 64 letters, digits, _ or -, starting with a letter' })
+  @Matches(/^[\w-]{1,64}$/, { message: 'id must be 1 to 64 letters, digits, _ or -' })
   id!: string;
 
   /** One of those at GET /v1/agents/tools. */
@@ -44,12 +33,11 @@ export class StepDefinition {
 }
 
 export class AgentSettings {
-  /** Makes a steps agent: tool calls in a fixed order. */
+  /** Makes a steps agent: tool calls in a fixed order. With none, a run only keeps its payload. */
   @MayOmit()
   @ValidateNested({ each: true })
   @IsObject({ each: true, message: 'each step must be an object with id, tool and input' })
   @ArrayMaxSize(50, STEPS)
-  @ArrayMinSize(1, STEPS)
   @IsArray(STEPS)
   @Type(() => StepDefinition)
   steps?: StepDefinition[];

@@ -43,7 +43,7 @@ test('another app finds nothing, and a personal key is the wrong credential', as
 
 test.each([
   [{}, 'either steps, or instructions and a model'],
-  [{ steps: [] }, '1 to 50 steps'],
+  [{ steps: Array(51).fill(note('a')) }, 'up to 50 steps'],
   [{ steps: [null] }, 'must be an object'],
   [{ steps: [[note('a')]] }, 'must be an object'],
   [{ steps: [note('a')], model: 'any' }, 'cannot go with steps'],

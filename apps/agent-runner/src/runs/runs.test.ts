@@ -66,6 +66,16 @@ test('a delivery’s run reads the day and writes the journal, and can be read a
   expect(await entries('to=2026-01-01')).toEqual(['HRV 52']);
 });
 
+test('an agent with no steps, on a trigger with no person, succeeds and keeps its payload', async () => {
+  expect(await runOf(await hookOf({ steps: [] }, {}), 'hello')).toMatchObject({
+    status: 'succeeded',
+    person: null,
+    payloadBase64: btoa('hello'),
+    steps: [],
+    output: null,
+  });
+});
+
 test('a run holds any payload’s bytes, and no payload stops the next run', async () => {
   const hook = await hookOf({ concurrency: 1, steps: [note('got {{ payload.n }}{{ payload.id }}')] });
   const bodies = [
@@ -140,6 +150,19 @@ test('a run for nobody has no health tools, and another app’s id for a person 
   const agent = { steps: [{ id: 'me', tool: 'get_profile' }] };
   expect((await runAgent(app, agent)).error.error).toBe('no_person');
   expect((await runAgent(await registerApp(keely), agent, { person: id })).error.error).toBe('person_not_connected');
+});
+
+test('a step whose output is over the limit fails by name, and keeps none of it', async () => {
+  const writer = await signUp(keely);
+  await ok(writer.patch('/v1/account', { journal_sharing: true }));
+  const entry = { date: '2026-01-01', text: '"'.repeat(20_000) };
+  await Promise.all(Array.from({ length: 26 }, () => ok(writer.post('/v1/journal/entries', entry))));
+  const steps = [{ id: 'all', tool: 'list_journal_entries' }];
+  expect(await runAgent(app, { steps }, { person: (await connect(writer, app, ['journal'])).id })).toMatchObject({
+    status: 'failed',
+    steps: [{ output: null }],
+    error: { error: 'too_large' },
+  });
 });
 
 test('with a concurrency of 1, runs keep their order of arrival and are listed newest first', async () => {
