@@ -64,9 +64,11 @@ export class JobQueries {
    * `reserved` of the free workers go only to tenants with nothing running.
    */
   async claim(tx: Tx, kind: string, most: number, reserved: number): Promise<ClaimedJob[]> {
-    await tx.useIndexes();
-    // One claimer at a time, or two could each fill the same lane.
-    await tx.run(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [`${this.jobs}:${kind}`]);
+    await Promise.all([
+      tx.useIndexes(),
+      // One claimer at a time, or two could each fill the same lane.
+      tx.run(prepared('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))'), [`${this.jobs}:${kind}`]),
+    ]);
     return tx.rows<ClaimedJob>(
       prepared(`WITH RECURSIVE lanes AS (
          (SELECT lane, lane_limit FROM ${this.jobs} WHERE kind = $1 ORDER BY lane, id LIMIT 1)

@@ -24,6 +24,10 @@ export async function connectionsOf(tx: Tx, appId: string, subjects: string[]): 
   return new Map(rows.map((row) => [row.subject, row]));
 }
 
+export async function isSuspended(tx: Tx, appId: string): Promise<boolean> {
+  return (await tx.run(prepared('SELECT WHERE consent.app_suspended($1)'), [appId])) > 0;
+}
+
 /** The API's own refusal, if the grant no longer opens all of `read`. */
 export function refusalOf(connection: Connection, read: Scope[]): ErrorBody | undefined {
   try {

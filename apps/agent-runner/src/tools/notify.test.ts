@@ -40,6 +40,27 @@ test('notify posts the run, the person and the data, signed with v2', async () =
   expect(run).toMatchObject({ status: 'succeeded', output: { deliveryId: headers['keel-delivery-id'], status: 200 } });
 });
 
+test.each(['a person', 'nobody'])('a suspension stops a run for %s, and a retry goes on with it', async (who) => {
+  const suspend = (at) => keely.sql(`UPDATE consent.apps SET suspended_at = ${at} WHERE id = '${app.client_id}'`);
+  const { app, receiver } = await appWith(async ({ text }) => {
+    if (text.includes('first')) await suspend('now()');
+    return { status: 204 };
+  });
+  const person = who === 'nobody' ? undefined : (await connect(app.owner, app, [])).id;
+  const { id: agentId } = await ok(
+    app.post('/v1/agents', { name: 'Two', steps: [notify('first'), notify('second', 'after')] }),
+  );
+  // Its answer is a 401 if the suspension overtakes it.
+  await app.post(`/v1/agents/${agentId}/runs`, { person });
+  const ended = `SELECT id FROM runner.runs WHERE agent_id = '${agentId}' AND finished_at IS NOT NULL`;
+  const { id } = await eventually(async () => (await keely.sql(ended))[0]);
+  await suspend('NULL');
+  expect([(await endOf(app, id)).error?.error, receiver.requests.length]).toEqual(['app_suspended', 1]);
+
+  await ok(app.post(`/v1/runs/${id}/retry`));
+  expect([(await endOf(app, id)).status, receiver.requests.length]).toEqual(['succeeded', 2]);
+});
+
 test('a refused notify is sent again unchanged, holds up no other run, and then lets its run go on', async () => {
   let down = true;
   const { app, receiver } = await appWith(({ text }) => ({ status: down && text.includes('first') ? 500 : 204 }));

@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import type { Definition } from '../agents/definition.js';
 import { eraseRuns } from '../erasure/erasure.queries.js';
-import { connectionsOf, refusalOf, type Connection } from '../runs/connections.js';
+import { connectionsOf, isSuspended, refusalOf, type Connection } from '../runs/connections.js';
 import { readContents } from '../runs/contents.js';
 import { RunQueue, type RunJob } from '../runs/run-queue.js';
 import { isOver, type Result } from '../runs/run.js';
@@ -71,9 +71,8 @@ export class Recorder {
     work: (tx: Tx, run: LockedRun) => Promise<T>,
   ): Promise<T | undefined> {
     const guarded = async (tx: Tx): Promise<T | undefined> => {
-      await tx.useIndexes();
-      await guard(tx);
-      const run = await lockRun(tx, runId);
+      // One round trip, but the database runs them in this order.
+      const [, , run] = await Promise.all([tx.useIndexes(), guard(tx), lockRun(tx, runId)]);
       return run?.attempt === attempt && !run.erased ? work(tx, run) : undefined;
     };
     return this.database.forApp(appId, guarded, trace);
@@ -85,17 +84,19 @@ export class Recorder {
     run: LockedRun,
     progress: Progress,
   ): Promise<Pick<Connection, 'timeZone'> | undefined> {
-    const connection = run.subject && (await connectionsOf(tx, run.appId, [run.subject])).get(run.subject);
-    if (run.subject && (!connection || connection.grantId !== run.grantId)) {
-      const paused = await tx.row('SELECT WHERE consent.app_suspended($1)', [run.appId]);
-      await (paused
-        ? saveProgress(tx, run, { ...progress, result: { error: SUSPENDED } })
-        : eraseRuns(tx, 'id', run.id));
+    const connection = run.subject ? (await connectionsOf(tx, run.appId, [run.subject])).get(run.subject) : undefined;
+    // A suspended app has no connections.
+    if (!connection && (await isSuspended(tx, run.appId))) {
+      await saveProgress(tx, run, { ...progress, result: { error: SUSPENDED } });
+      return undefined;
+    }
+    if (run.subject && connection?.grantId !== run.grantId) {
+      await eraseRuns(tx, 'id', run.id);
       return undefined;
     }
     const read: Scope[] = progress.scopes ?? run.scopes;
     const error = connection ? refusalOf(connection, read) : undefined;
     await saveProgress(tx, run, { ...progress, result: error && { error } });
-    return error ? undefined : connection || { timeZone: 'UTC' };
+    return error ? undefined : (connection ?? { timeZone: 'UTC' });
   }
 }
