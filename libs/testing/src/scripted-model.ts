@@ -114,14 +114,15 @@ export async function allowModel(
   keely: Keely,
   app: { client_id: string },
   { url }: ScriptedModel,
-  { api = 'openai', tokens = 1e9 }: { api?: ModelApi; tokens?: number } = {},
+  { api = 'openai', tokens = 1e9, provider }: { api?: ModelApi; tokens?: number; provider?: string } = {},
 ): Promise<string> {
   const id = randomUUID();
   const name = `scripted-${id}`;
   await keely.sql(
     {
-      text: `INSERT INTO runner.models (id, name, api, base_url, provider_model) VALUES ($1, $2, $3, $4, 'scripted')`,
-      values: [id, name, api, url],
+      text: `INSERT INTO runner.models (id, name, api, base_url, provider_model, provider)
+        VALUES ($1, $2, $3, $4, 'scripted', $5)`,
+      values: [id, name, api, url, provider ?? null],
     },
     {
       text: 'INSERT INTO runner.model_allowances (app_id, model_id, monthly_tokens) VALUES ($1, $2, $3)',

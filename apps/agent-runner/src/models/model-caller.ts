@@ -9,7 +9,7 @@ import { AGENT_TOOLS, NOTIFY } from '../tools/agent-tools.js';
 import type { ActiveRun, Outcome } from '../work/program.js';
 import { conversation, systemPrompt } from './conversation.js';
 import { generate, type Prompt } from './generate.js';
-import { allowedModels, spendTokens, type Model } from './models.queries.js';
+import { allowedModels, providerAccepted, spendTokens, type Model } from './models.queries.js';
 
 const MOST_OUTPUT_TOKENS = 4096;
 
@@ -29,13 +29,22 @@ function promptOf(run: ActiveRun<ModelDefinition>): Prompt {
   return { system: systemPrompt(run), messages: conversation(run), tools };
 }
 
-/** Charges the prompt before it is sent, so that runs that go at once cannot each spend the same last tokens. */
-async function reserve(tx: Tx, name: string, tokens: number): Promise<{ model: Model; left: number }> {
+/** The run's model, if both the operator and the run's person allow it. */
+async function permittedModel(tx: Tx, { definition, grantId }: ActiveRun<ModelDefinition>): Promise<Model> {
+  const name = definition.model;
   const model = (await allowedModels(tx)).find((each) => each.name === name);
   if (!model) throw new ApiError(403, 'model_not_allowed', `The operator no longer lets this app use ${name}.`);
+  const { provider } = model;
+  if (grantId === null || provider === null || (await providerAccepted(tx, grantId, provider))) return model;
+  const message = `This person’s consent page did not name ${provider}, so nothing was sent there. Ask them to connect again, then retry the run.`;
+  throw new ApiError(403, 'provider_not_accepted', message, { provider });
+}
+
+/** Charges the prompt before it is sent, so that runs that go at once cannot each spend the same last tokens. */
+async function reserve(tx: Tx, model: Model, tokens: number): Promise<{ model: Model; left: number }> {
   const left = await spendTokens(tx, model.id, tokens);
   if (left > 0) return { model, left };
-  const message = `This app’s ${model.monthlyTokens} tokens a month for ${name} do not cover this call. The operator can raise them.`;
+  const message = `This app’s ${model.monthlyTokens} tokens a month for ${model.name} do not cover this call. The operator can raise them.`;
   throw new ApiError(403, 'budget_exhausted', message);
 }
 
@@ -48,7 +57,7 @@ export class ModelCaller {
   ) {}
 
   async ask(run: ActiveRun<ModelDefinition>, signal: AbortSignal): Promise<Outcome> {
-    const { model: name, maxTokens, timeoutSeconds } = run.definition;
+    const { maxTokens, timeoutSeconds } = run.definition;
     const prompt = promptOf(run);
     const estimate = estimateTokens(prompt);
     const used = totalUsage(run.steps);
@@ -61,7 +70,9 @@ export class ModelCaller {
       );
     }
 
-    const { model, left } = await this.database.forApp(run.appId, (tx) => reserve(tx, name, estimate));
+    const { model, left } = await this.database.forApp(run.appId, async (tx) =>
+      reserve(tx, await permittedModel(tx, run), estimate),
+    );
     let spent = 0;
     try {
       const { reply, usage } = await generate(prompt, {

@@ -30,3 +30,7 @@ export async function spendTokens(tx: Tx, modelId: string, tokens: number): Prom
   );
   return row?.remaining ?? 0;
 }
+
+export async function providerAccepted(tx: Tx, grantId: string, provider: string): Promise<boolean> {
+  return (await tx.run(prepared('SELECT WHERE consent.provider_accepted($1, $2)'), [grantId, provider])) > 0;
+}

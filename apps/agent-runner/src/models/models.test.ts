@@ -12,6 +12,7 @@ import {
   signUp,
   startModel,
   startRun,
+  visitorOf,
 } from '@keely/testing';
 
 const keely = sharedKeely();
@@ -20,11 +21,15 @@ const calling = (name, input?) => ({ calls: [{ name, input }] });
 const outline = ({ steps }) => steps.map(({ tool, status, error }) => `${tool} ${error?.error ?? status}`);
 let app, person, id;
 
-async function agentWith(script, { api, tokens, ...settings } = {}) {
+async function agentWith(script, { api, tokens, provider, ...settings } = {}) {
   const model = await startModel(script);
   return {
     model,
-    agent: { instructions: 'Brief me.', model: await allowModel(keely, app, model, { api, tokens }), ...settings },
+    agent: {
+      instructions: 'Brief me.',
+      model: await allowModel(keely, app, model, { api, tokens, provider }),
+      ...settings,
+    },
   };
 }
 const grant = (scopes) => ok(person.patch(`/v1/account/connections/${app.client_id}`, { scopes }));
@@ -151,6 +156,21 @@ test('what a run has read is not sent to the model again once it is withdrawn', 
     error: { error: 'insufficient_scope' },
   });
   expect(model.asked).toHaveLength(2);
+});
+
+test('an outside provider is sent nothing for a person until their consent page has named it', async () => {
+  const browser = visitorOf(person);
+  const openedBefore = await browser.openAs(person, app.connect_url);
+  const { model, agent } = await agentWith(() => ({ text: 'Hello.' }), { provider: 'Acme & "Sons"' });
+  await browser.submit(openedBefore, { scope: SCOPES, decision: 'allow' });
+
+  const run = await runAgent(app, agent, { person: id });
+  expect(run.error).toMatchObject({ error: 'provider_not_accepted', provider: 'Acme & "Sons"' });
+  expect(model.asked).toEqual([]);
+
+  await connect(person, app, SCOPES);
+  await ok(app.post(`/v1/runs/${run.id}/retry`));
+  expect((await endOf(app, run.id)).output).toBe('Hello.');
 });
 
 test.each([

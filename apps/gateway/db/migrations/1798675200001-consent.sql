@@ -42,6 +42,8 @@ CREATE TABLE consent.grants (
   scopes text[] NOT NULL CHECK ('journal' = ANY (scopes) OR 'journal:write' <> ALL (scopes)),
   -- All that the app has asked for. The person may move `scopes` anywhere within it.
   asked text[] NOT NULL CHECK (scopes <@ asked),
+  -- The outside model providers that the consent page named. No other may be sent this person's data.
+  providers text[] NOT NULL DEFAULT '{}',
   ref text,
   last_used_at timestamptz,
   created_at timestamptz NOT NULL DEFAULT now(),

@@ -192,15 +192,30 @@ CREATE OR REPLACE FUNCTION consent.connections(of_app uuid, of_person uuid, of_s
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $body$
   BEGIN
-    RETURN QUERY EXECUTE 'SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
+    IF of_subject IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
       FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
-      WHERE a.suspended_at IS NULL AND coalesce($1, $2) IS NOT NULL
-        AND ($1 IS NULL OR g.app_id = $1) AND ($2 IS NULL OR g.person_id = $2) AND ($3 IS NULL OR g.subject = $3)'
-    USING of_app, of_person, of_subject;
+      WHERE a.suspended_at IS NULL AND g.app_id = of_app AND g.subject = of_subject;
+    ELSIF of_app IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
+      WHERE a.suspended_at IS NULL AND g.app_id = of_app;
+    ELSE RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
+      WHERE a.suspended_at IS NULL AND g.person_id = of_person;
+    END IF;
   END
 $body$;
 REVOKE ALL ON FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) TO keely_triggers_ingest_worker, keely_triggers_ingest_system, keely_agent_runner_worker, keely_agent_runner_system;
+
+CREATE OR REPLACE FUNCTION consent.provider_accepted(of_grant uuid, provider text) RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $body$
+  BEGIN
+    RETURN EXISTS (SELECT FROM consent.grants WHERE id = of_grant AND provider = ANY (providers));
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.provider_accepted(of_grant uuid, provider text) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.provider_accepted(of_grant uuid, provider text) TO keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.withdrawn(of_grant uuid, used text[]) RETURNS text[]
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp

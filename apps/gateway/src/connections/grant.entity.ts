@@ -9,5 +9,6 @@ export class Grant {
   @Column('uuid') subject!: string;
   @Column('text', { array: true }) scopes!: Scope[];
   @Column('text', { array: true }) asked!: Scope[];
+  @Column('text', { array: true }) providers!: string[];
   @Column('text') ref!: string | null;
 }

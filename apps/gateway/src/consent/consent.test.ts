@@ -112,7 +112,6 @@ test('connect_url connects an app that has no server, and hands back its ref', a
 
 test('the page names an outside model provider that the app’s agents may use', async () => {
   const app = await appWith();
-  const name = await allowModel(keely, app, { url: 'http://127.0.0.1:9' });
-  await keely.sql({ text: `UPDATE runner.models SET provider = 'Example Models' WHERE name = $1`, values: [name] });
+  await allowModel(keely, app, { url: 'http://127.0.0.1:9' }, { provider: 'Example Models' });
   expect((await consentPage(app)).html).toMatch(/outside AI model.*Example Models/);
 });

@@ -91,7 +91,16 @@ export class Consent {
         problem: `“${label}” needs “${SCOPES[requires!].label}”. Tick both, or neither.`,
       });
     }
-    const grant = { person_id: visitor.id, app_id: ask.app.id, scopes: ticked, asked: ask.scopes, ref: ask.ref };
+    // From the form, since the operator may have allowed another provider while the page was open.
+    const providers = fields(form, 'provider');
+    const grant = {
+      person_id: visitor.id,
+      app_id: ask.app.id,
+      scopes: ticked,
+      asked: ask.scopes,
+      providers,
+      ref: ask.ref,
+    };
     const grantId = await this.database
       .writeAs(visitor, (tx) => saveGrant(tx, grant))
       .catch((error: unknown) => {
@@ -101,7 +110,7 @@ export class Consent {
     return { grantId };
   }
 
-  /** Null if the runner cannot say, and then the page warns of the worst. Only a developer's app can have agents. */
+  /** Null if the runner cannot say, and then the answer allows none. Only a developer's app can have agents. */
   private async modelProviders({ trace }: Visitor, { id, kind }: Ask['app']): Promise<string[] | null> {
     if (kind !== 'developer') return [];
     const call = { token: this.peers.serviceToken, trace, signal: AbortSignal.timeout(5000) };

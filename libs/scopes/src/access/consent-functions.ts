@@ -21,6 +21,10 @@ const LIVE_CREDENTIAL = `FROM consent.credentials c
       AND (c.expires_at IS NULL OR c.expires_at > now())
       AND a.suspended_at IS NULL`;
 
+const CONNECTIONS = `SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
+      WHERE a.suspended_at IS NULL`;
+
 function idOfCaller(name: string, column: string, kinds: string, callers: string[]): DefinerFunction {
   const body = `RETURN (SELECT c.${column} ${LIVE_CREDENTIAL} AND c.kind IN (${kinds}));`;
   return { name, args: '', returns: 'uuid', body, callers };
@@ -88,20 +92,28 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     body: 'RETURN (SELECT suspended_at IS NOT NULL FROM consent.apps WHERE id = app);',
   },
   {
-    // An app's connections, a person's, or one of an app's by the id that the app knows. Null arguments match all.
+    // An app's connections, a person's, or one of an app's by the id that the app knows. The other arguments are null.
     name: 'connections',
     args: 'of_app uuid, of_person uuid, of_subject uuid',
     returns:
       'TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)',
     callers: roles(AGENT_SIDE, 'worker', 'system'),
-    body: `RETURN QUERY EXECUTE 'SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
-      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
-      WHERE a.suspended_at IS NULL AND coalesce($1, $2) IS NOT NULL
-        AND ($1 IS NULL OR g.app_id = $1) AND ($2 IS NULL OR g.person_id = $2) AND ($3 IS NULL OR g.subject = $3)'
-    USING of_app, of_person, of_subject;`,
+    // A statement for each case, so that each is planned once, and on its own index.
+    body: `IF of_subject IS NOT NULL THEN RETURN QUERY ${CONNECTIONS} AND g.app_id = of_app AND g.subject = of_subject;
+    ELSIF of_app IS NOT NULL THEN RETURN QUERY ${CONNECTIONS} AND g.app_id = of_app;
+    ELSE RETURN QUERY ${CONNECTIONS} AND g.person_id = of_person;
+    END IF;`,
   },
   {
-    // Those of \`used\` that the grant no longer opens: all of them, if it is gone.
+    // Whether the consent page named this outside model provider when the person last answered it.
+    name: 'provider_accepted',
+    args: 'of_grant uuid, provider text',
+    returns: 'boolean',
+    callers: roles(['agent-runner'], 'worker'),
+    body: 'RETURN EXISTS (SELECT FROM consent.grants WHERE id = of_grant AND provider = ANY (providers));',
+  },
+  {
+    // Those of `used` that the grant no longer opens: all of them, if it is gone.
     name: 'withdrawn',
     args: 'of_grant uuid, used text[]',
     returns: 'text[]',
@@ -111,7 +123,7 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
       WHERE g.id = of_grant AND scope = ANY (g.scopes) AND (p.journal_sharing OR scope NOT IN (${SWITCHED}))));`,
   },
   {
-    // False if the grant is gone, or is not with the app that \`forApp\` named.
+    // False if the grant is gone, or is not with the app that `forApp` named.
     name: 'mint_run_token',
     args: 'token_hash bytea, of_grant uuid, agent_name text, seconds integer',
     returns: 'boolean',
@@ -123,7 +135,7 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     RETURN FOUND;`,
   },
   {
-    // For the person that \`forPerson\` named. It adds an import's journal rows and opens nothing else.
+    // For the person that `forPerson` named. It adds an import's journal rows and opens nothing else.
     name: 'mint_handover_token',
     args: 'token_hash bytea',
     returns: 'boolean',
