@@ -9,7 +9,9 @@ export class DeliveryCounter extends GroupCounter {
   readonly limit: number;
 
   constructor(shared: SharedState, settings: HookSettings) {
-    super(shared.limiter('hooks', settings.HOOK_RATE_LIMIT_PER_MINUTE, 60), settings.queueBounds);
-    this.limit = settings.HOOK_RATE_LIMIT_PER_MINUTE;
+    const limit = settings.HOOK_RATE_LIMIT_PER_MINUTE;
+    // Under a limit that is high enough for speed to matter, most deliveries then need not wait for Redis.
+    super(shared.limiter('hooks', limit, 60), settings.queueBounds, Math.floor(limit / 1000));
+    this.limit = limit;
   }
 }

@@ -1,4 +1,4 @@
-import { Database, type Tx } from '@keely/database';
+import { Database, sqlState, UNIQUE_VIOLATION, type Tx } from '@keely/database';
 import { Injectable } from '@nestjs/common';
 import { GroupQueue } from '../groups/group-queue.js';
 import { connectionsNamed, holdOffErasure } from '../ledger/connections.queries.js';
@@ -9,6 +9,14 @@ import { lockHooks, type Hook } from './hooks.queries.js';
 
 /** A delivery that was verified against `trigger` as the cache had it. */
 export type VerifiedDelivery = Entry & { trigger: Hook };
+
+type Written = Outcome | 'stale';
+
+/** A smaller group means that the server is not busy, and has nothing to gain by guessing. */
+const GUESS_FROM = 4;
+const CAREFUL_MS = 1000;
+
+class WrongGuess extends Error {}
 
 /** Erasure finds a payload by its person's connection. */
 async function attachConnections(tx: Tx, group: VerifiedDelivery[]): Promise<void> {
@@ -24,32 +32,63 @@ async function attachConnections(tx: Tx, group: VerifiedDelivery[]): Promise<voi
   }
 }
 
+/** Locks the group's triggers. Returns whether a delivery was verified against its trigger as that is now. */
+async function lockTriggers(tx: Tx, group: VerifiedDelivery[]): Promise<(delivery: VerifiedDelivery) => boolean> {
+  const revisions = await lockHooks(tx, [...new Set(group.map(({ trigger }) => trigger.id))]);
+  return ({ trigger }) => revisions.get(trigger.id) === trigger.revision;
+}
+
 /** Group commit: one transaction for all the deliveries that arrived during the one before. */
 @Injectable()
 export class DeliveryWriter {
-  private readonly queue: GroupQueue<VerifiedDelivery, Outcome | 'stale'>;
+  private readonly queue: GroupQueue<VerifiedDelivery, Written>;
+  private carefulUntil = 0;
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     private readonly ledger: Ledger,
     settings: HookSettings,
   ) {
-    this.queue = new GroupQueue((group) => database.system((tx) => this.commit(tx, group)), settings.queueBounds);
+    this.queue = new GroupQueue((group) => this.commit(group), settings.queueBounds);
   }
 
   /** Resolves after the commit. `stale` means that the trigger has changed, and nothing was stored. */
-  write(delivery: VerifiedDelivery): Promise<Outcome | 'stale'> {
+  write(delivery: VerifiedDelivery): Promise<Written> {
     return this.queue.add(delivery, delivery.payload?.length);
   }
 
-  private async commit(tx: Tx, group: VerifiedDelivery[]): Promise<(Outcome | 'stale')[]> {
+  /** A wrong guess stores nothing and costs a transaction, so there is none while duplicates are coming in. */
+  private async commit(group: VerifiedDelivery[]): Promise<Written[]> {
+    if (group.length >= GUESS_FROM && performance.now() >= this.carefulUntil) {
+      try {
+        return await this.database.system((tx) => this.storeAsNew(tx, group));
+      } catch (error) {
+        if (!(error instanceof WrongGuess) && sqlState(error) !== UNIQUE_VIOLATION) throw error;
+      }
+    }
+    const written = await this.database.system((tx) => this.lookUpAndStore(tx, group));
+    if (written.some((each) => each !== 'stale' && each.duplicate)) this.carefulUntil = performance.now() + CAREFUL_MS;
+    return written;
+  }
+
+  /**
+   * Guesses that every delivery is new, which the ledger's unique keys check. The rows then leave with the first round
+   * trip, and the database stores them while this process verifies the next group.
+   */
+  private async storeAsNew(tx: Tx, group: VerifiedDelivery[]): Promise<Written[]> {
+    await attachConnections(tx, group);
+    const [isCurrent, outcomes] = await Promise.all([
+      lockTriggers(tx, group),
+      this.ledger.record(tx, group, new Map()),
+    ]);
+    if (!group.every(isCurrent) || outcomes.some(({ duplicate }) => duplicate)) throw new WrongGuess();
+    return outcomes;
+  }
+
+  private async lookUpAndStore(tx: Tx, group: VerifiedDelivery[]): Promise<Written[]> {
     await attachConnections(tx, group);
     // One round trip, but the database runs them in this order.
-    const [revisions, seen] = await Promise.all([
-      lockHooks(tx, [...new Set(group.map(({ trigger }) => trigger.id))]),
-      this.ledger.lookUp(tx, group),
-    ]);
-    const isCurrent = ({ trigger }: VerifiedDelivery): boolean => revisions.get(trigger.id) === trigger.revision;
+    const [isCurrent, seen] = await Promise.all([lockTriggers(tx, group), this.ledger.lookUp(tx, group)]);
     const outcomes = await this.ledger.record(tx, group.filter(isCurrent), seen);
     let next = 0;
     return group.map((delivery) => (isCurrent(delivery) ? outcomes[next++]! : 'stale'));

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { signatureHeader } from '@keely/signatures';
 import { addTrigger, Client, deliver, endOf, firingsOf, ok, payloadOf, registerApp, sharedKeely } from '@keely/testing';
@@ -200,4 +201,21 @@ test('a test delivery is signed for the app, and goes the way of a real one', as
   expect(await ok(deliver(own, {}, { deliveryId: 'try' }))).toEqual({ ...body, duplicate: true });
   await ok(app.patch(`/v1/triggers/${own.id}`, { enabled: false }));
   expect((await send()).status).toBe(409);
+});
+
+test('a redelivery and a replay among a burst of new deliveries are still duplicates', async () => {
+  const hook = await addTrigger(app);
+  const now = Date.now();
+  const { runId } = await ok(deliver(hook, '{"kg":72.5}', { deliveryId: 'evt1', now }));
+  const again = [
+    () => deliver(hook, 'another body', { deliveryId: 'evt1' }),
+    () => deliver(hook, '5}', { deliveryId: 'evt1.{"kg":72', now }),
+  ];
+  for (const send of again) {
+    // The writer guesses that a group is all new only after a second without duplicates.
+    await setTimeout(1000);
+    const answers = await Promise.all(Array.from({ length: 16 }, (_, n) => ok(n === 12 ? send() : deliver(hook))));
+    expect(answers.filter(({ duplicate }) => duplicate)).toMatchObject([{ runId }]);
+  }
+  expect(await firingsOf(app, hook)).toHaveLength(31);
 });
