@@ -17,13 +17,16 @@ export interface ReadContext {
   timeZone: string;
   /** Awaiting it is the back-pressure that keeps memory flat. */
   emit(records: SourceRecord[]): Promise<void>;
-  /** Reports something left out on purpose. */
-  skip(where: string, reason: string): void;
+  /** Reports something left out. `sound` says that nothing is wrong with it, so an upload of that alone does not fail. */
+  skip(where: string, reason: string, about?: { sound: boolean }): void;
   /** Given what Keely's own export holds besides records. */
   restore?(account: ExportedAccount): void;
   /** Told how much of the upload has been read, from 0 to 1. `readUpload` calls it; formats need not. */
   progress?(fraction: number): void;
 }
+
+/** For `skip`: a file that is as its maker wrote it, and has nothing for Keely. */
+export const SOUND = { sound: true };
 
 export interface Format {
   /** The import report's `source`. */

@@ -17,6 +17,8 @@ interface Origin {
   source: Source;
   /** Tells apart the writers within one source, such as a watch and a phone. Never shown to apps: it can hold a name. */
   device: string | null;
+  /** From files that repeat the maker's others with slightly different figures. It only fills what those lack. */
+  secondCopy?: true;
 }
 
 export interface Span {

@@ -151,7 +151,11 @@ describe('Garmin’s all-day files', () => {
   });
 
   test('give no sleep if every level is awake', async () => {
-    await expect(read(sleepFile(AWAKE, AWAKE))).rejects.toThrow(/holds no workout, sleep, heart rate or steps/);
+    expect(await read(sleepFile(AWAKE, AWAKE))).toMatchObject({
+      source: 'fit',
+      records: [],
+      skipped: [expect.stringMatching(/holds no workout, sleep, heart rate or steps/)],
+    });
   });
 });
 

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import type { HealthRecord, ProfileRecord } from '@keely/history';
-import { type Format, ImportError, type InputFile, type ReadContext } from '../format.js';
+import { type Format, ImportError, type InputFile, type ReadContext, SOUND } from '../format.js';
 import { type Device, isPlausibleHeight, isPlausibleWeight } from '../measured-records.js';
 import { emitAll } from '../rows/read-rows.js';
 import { SamplePacker } from '../sample-packer.js';
@@ -15,6 +15,7 @@ import type { Recording } from './recording.js';
 
 const MAX_FIT_BYTES = 32 * 1024 * 1024;
 const MAX_SESSIONS = 100;
+const NOTHING_KEPT = 'the FIT file holds no workout, sleep, heart rate or steps';
 
 export const fit: Format = {
   name: 'fit',
@@ -25,7 +26,7 @@ export const fit: Format = {
   async read(files, context) {
     const home = offsetsIn(context.timeZone);
     const days = new MonitoringDays();
-    const skips = new SkipTally();
+    const [skips, unkept] = [new SkipTally(), new SkipTally()];
     const faults: { file: InputFile; error: ImportError }[] = [];
     for (const file of files) {
       const parts = await partsOf(file, context).catch((error: unknown) => {
@@ -49,13 +50,14 @@ export const fit: Format = {
         days.read(recording);
         const records = [...recording.records, ...profileOf(recording), ...recording.packer.finish()];
         if (records.length > 0) await emitAll(records, context);
-        else if (!messages.monitoring) recording.skip('the FIT file holds no workout, sleep, heart rate or steps');
+        else if (!hasDailyFigures(messages)) unkept.add(NOTHING_KEPT, () => file.name);
       }
     }
     if (faults[0] && faults.length === files.length) throw faults[0].error;
     await emitAll(days.records(), context);
     for (const { file, error } of faults) context.skip(file.name, error.message.slice(`${file.name}: `.length));
     for (const { where, reason } of skips.list()) context.skip(where, reason);
+    for (const { where, reason } of unkept.list()) context.skip(where, reason, SOUND);
   },
 };
 
@@ -79,6 +81,10 @@ async function partsOf(file: InputFile, context: ReadContext): Promise<Messages[
     else joined.push(part);
   }
   return joined;
+}
+
+function hasDailyFigures({ monitoring, monitoring_hr_data }: Messages): boolean {
+  return Boolean(monitoring_hr_data ?? monitoring?.some(({ cycles }) => cycles));
 }
 
 function originOf(messages: Messages): Device {

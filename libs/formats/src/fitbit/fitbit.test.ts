@@ -154,8 +154,32 @@ test.each([
   expect(result.of('sleep')[0]?.start).toBe(at(utc));
 });
 
-test('sleep stages without their sleeps say what is missing', async () => {
-  const stages =
-    'sleep_id,sleep_stage_type,sleep_stage_start,sleep_stage_end\n1,LIGHT,2026-01-01 01:00,2026-01-01 02:00\n';
-  await expect(imported(stages)).rejects.toThrow(/need the UserSleeps file/);
+test('the GoogleData copy gives way to the other files also when each is sent alone', async () => {
+  const files = {
+    ...fitbitFiles({ days: 1, timeZone: null, hrv: 36.421 }),
+    'daily_heart_rate_variability.csv':
+      'timestamp,average heart rate variability milliseconds\n2026-01-01T00:00:00Z,28.15\n2026-01-02T00:00:00Z,30\n',
+    'steps_2026-01-01.csv': 'timestamp,steps\n2026-01-01T09:00:00Z,80\n',
+    'UserSleeps.csv': `${SLEEPS}\n1,60,50,+00:00,2026-01-01 14:00:00+0000,+00:00,2026-01-01 15:00:00+0000\n`,
+  };
+  const loose = historyOf(...(await Promise.all(Object.entries(files).map(([name, text]) => imported(text, name)))));
+  expect(loose.nights.map(({ hrv_ms }) => hrv_ms)).toEqual([36.421, 30]);
+  expect(loose.days).toMatchObject([{ steps: 6000, naps: [] }]);
+});
+
+test.each([
+  [
+    'sleep stages',
+    'sleep_id,sleep_stage_type,sleep_stage_start,sleep_stage_end\n1,LIGHT,2026-01-01 01:00,2026-01-01 02:00\n',
+    /need the UserSleeps file/,
+  ],
+  ['sleep scores', 'sleep_log_entry_id,overall_score\n1,80\n', /only ratings/],
+  ['a profile', 'timezone,member_since\nAsia/Tokyo,2020-01-01\n', /Asia\/Tokyo, holds only .* yours, Europe\/London/],
+  ['padding', '[{"dateTime":"01/01/26 00:00:00","value":{"date":null,"value":0,"error":0}}]', /no measurements/],
+])('a file of %s, sent alone, is passed over with the reason', async (_, content, reason) => {
+  expect(await imported(content)).toMatchObject({
+    source: 'fitbit',
+    records: [],
+    skipped: [expect.stringMatching(reason)],
+  });
 });

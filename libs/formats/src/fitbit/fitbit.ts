@@ -1,6 +1,7 @@
-import type { Format, InputFile, ReadContext } from '../format.js';
+import type { SourceRecord } from '@keely/history';
+import { SOUND, type Format, type InputFile, type ReadContext } from '../format.js';
 import { emitAll, readRows } from '../rows/read-rows.js';
-import { KINDS, layoutOf, type Layout } from './layouts.js';
+import { isSecondCopy, KINDS, layoutOf, type Layout } from './layouts.js';
 import { Takeout } from './takeout.js';
 
 const layouts = new WeakMap<InputFile, Layout>();
@@ -17,16 +18,49 @@ export const fitbit: Format = {
   async read(files: InputFile[], context: ReadContext): Promise<void> {
     const takeout = new Takeout(context.timeZone);
     const byName = files.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+    const kinds = new Set(files.flatMap((file) => layouts.get(file)?.kind ?? []));
+    const onlySecondCopy = [...kinds].every((kind) => kind === 'profile' || isSecondCopy(kind));
+    let [hasRows, hasRecords] = [false, false];
+    const output: ReadContext = {
+      ...context,
+      emit: (records) => {
+        hasRecords ||= records.length > 0;
+        return context.emit(onlySecondCopy ? records.map(asSecondCopy) : records);
+      },
+    };
+
     for (const kind of KINDS) {
       for (const file of byName) {
         const layout = layouts.get(file);
         if (layout?.kind !== kind) continue;
-        if (kind === 'sleep_score') context.skip(file.name, 'it holds only ratings that Keely does not keep');
-        else await readRows(layout.rows(context), context, (row) => takeout.read(kind, row));
+        if (kind === 'sleep_score') {
+          context.skip(file.name, 'it holds only ratings that Keely does not keep', SOUND);
+        } else if (kind === 'google_stages' && !kinds.has('google_sleep')) {
+          context.skip(file.name, 'sleep stages need the UserSleeps file beside them, in one zip', SOUND);
+        } else {
+          await readRows(layout.rows(context), output, (row) => {
+            hasRows = true;
+            return takeout.read(kind, row);
+          });
+        }
       }
     }
     const { silenced } = takeout.coverage;
     if (silenced > 0) context.skip('GoogleData', `${silenced} rows repeat what the export's other files say`);
-    for (const records of takeout.finish()) await emitAll(records, context);
+    for (const records of takeout.finish()) await emitAll(records, output);
+
+    const { name } = files[0]!;
+    if (kinds.size === 1 && takeout.zone !== context.timeZone) {
+      const reason = `its time zone, ${takeout.zone}, holds only for files in one zip with it; others are read in yours, ${context.timeZone}`;
+      context.skip(name, reason, SOUND);
+    } else if (hasRows && !hasRecords) {
+      // Fitbit fills its files with zeros for the days on which it was not worn.
+      context.skip(name, 'it holds no measurements', SOUND);
+    }
   },
 };
+
+/** The first copy may come in another upload, so the choice between them is left to the history. */
+function asSecondCopy(record: SourceRecord): SourceRecord {
+  return 'source' in record && record.kind !== 'profile' ? { ...record, secondCopy: true } : record;
+}

@@ -1,7 +1,7 @@
 import type { SleepRecord, SleepStage } from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { sleepOf } from '../rows/records.js';
-import { LeftOut, spanBetween, type Row } from '../rows/row.js';
+import { spanBetween, type Row } from '../rows/row.js';
 import { MINUTE, type Moment } from '../rows/times.js';
 import { fromWallClock } from '../rows/zones.js';
 import type { Coverage } from './coverage.js';
@@ -22,12 +22,10 @@ const MAX_PIECES = 1_000_000;
 export class GoogleSleeps {
   private readonly byId = new Map<string, Gathered>();
   private pieces = 0;
-  private hasSleeps = false;
 
   constructor(private readonly coverage: Coverage) {}
 
   addSleep(row: Row, timeZone: string): void {
-    this.hasSleeps = true;
     row.checkLimit(this.byId.size, MAX_SLEEPS, 'sleeps');
     const span = spanBetween(momentOf(row, 'start', timeZone), momentOf(row, 'end', timeZone));
     const sleep = sleepOf('fitbit', span, {
@@ -50,7 +48,6 @@ export class GoogleSleeps {
   }
 
   addStage(row: Row): void {
-    if (!this.hasSleeps) throw new LeftOut('sleep stages need the UserSleeps file beside them, in one zip');
     const owner = this.byId.get(row.text('sleep_id') ?? '');
     if (!owner) return void this.coverage.silenced++;
     row.checkLimit(++this.pieces, MAX_PIECES, 'sleep stages');

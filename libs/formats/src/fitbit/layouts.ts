@@ -32,6 +32,8 @@ export const KINDS = [
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
+export const isSecondCopy = (kind: Kind): boolean => kind.startsWith('google_');
+
 export interface Layout {
   kind: Kind;
   rows(context: ReadContext): AsyncIterable<Row[]>;

@@ -8,7 +8,7 @@ import { SamplePacker } from '../sample-packer.js';
 import { Coverage } from './coverage.js';
 import { readExercise, readGoogleExercise } from './exercises.js';
 import { GoogleSleeps } from './google-sleeps.js';
-import type { Kind } from './layouts.js';
+import { isSecondCopy, type Kind } from './layouts.js';
 import { HeartMinutes, StepMinutes } from './minutes.js';
 import { readSleep } from './sleeps.js';
 
@@ -41,12 +41,12 @@ export class Takeout {
 
   constructor(private readonly ownZone: string) {}
 
-  private get zone(): string {
+  get zone(): string {
     return this.profileZone ?? this.ownZone;
   }
 
   read(kind: Exclude<Kind, 'sleep_score'>, row: Row): SourceRecord[] {
-    const second = kind.startsWith('google_');
+    const second = isSecondCopy(kind);
     row.checkLimit(this.seen.size, MAX_SESSIONS, 'sleeps and exercises');
     switch (kind) {
       case 'sleep':

@@ -36,7 +36,12 @@ const numbers = (most: number): z.ZodType<number[]> =>
 const choice = (field: keyof typeof CHOICE_RANGES): z.ZodOptional<z.ZodNullable<z.ZodNumber>> =>
   z.number().min(CHOICE_RANGES[field].min).max(CHOICE_RANGES[field].max).nullish();
 
-const origin = { source: z.enum(SOURCES), device: z.string().max(10_000).nullable(), date };
+const origin = {
+  source: z.enum(SOURCES),
+  device: z.string().max(10_000).nullable(),
+  date,
+  secondCopy: z.literal(true).optional(),
+};
 const span = { start: instant, end: instant, startOffsetMin: offset, endOffsetMin: offset };
 const pulse = { avgHr: figure, maxHr: figure };
 const writer = { date, clientId: z.guid().optional() };

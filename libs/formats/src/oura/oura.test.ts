@@ -107,7 +107,11 @@ test('the membership export’s workouts and heart rate are read', async () => {
 });
 
 test('a daily sleep score is not taken for Readiness', async () => {
-  await expect(imported('day,contributors,score\n2026-01-01,"{}",77\n')).rejects.toThrow(/does not keep its ratings/);
+  expect(await imported('day,contributors,score\n2026-01-01,"{}",77\n')).toMatchObject({
+    source: 'oura',
+    records: [],
+    skipped: [expect.stringMatching(/does not keep its ratings/)],
+  });
 });
 
 test('one JSON file with several of the API’s lists gives them all, and reports those that are not kept', async () => {

@@ -1,5 +1,5 @@
 import type { SourceRecord, WorkoutRecord } from '@keely/history';
-import type { Format, InputFile, ReadContext } from '../format.js';
+import { SOUND, type Format, type InputFile, type ReadContext } from '../format.js';
 import { findHeader, type Header } from '../rows/header.js';
 import { firstItem } from '../rows/json.js';
 import { RANGES, rounded } from '../rows/numbers.js';
@@ -57,7 +57,7 @@ export const oura: Format = {
         if (table.kind === 'ratings') hasRatings = true;
         else await readRows(rows, context, ...readers[table.kind]);
       }
-      if (hasRatings) context.skip(file.name, 'Keely does not keep its ratings of sleep or blood oxygen');
+      if (hasRatings) context.skip(file.name, 'Keely does not keep its ratings of sleep or blood oxygen', SOUND);
     }
     await emitAll([...stepDays('oura', steps), ...samples.finish()], context);
   },

@@ -65,12 +65,18 @@ async function readAll(found: Map<Format, InputFile[]>, name: string, context: R
   if (context.progress) trackProgress([...found.values()].flat(), (fraction) => context.progress?.(fraction));
   const skips = new Skips(context, LISTED_ROWS);
   const sources = new Set<string>();
+  // A person who sends a maker's files one at a time should not be told that some of them failed.
+  const passedOver = new Set<string>();
+  let fault: string | undefined;
   for (const [format, files] of found) {
     if (files.length === 0) continue;
     await format.read(files, {
       ...context,
-      timeZone: context.timeZone,
-      skip: (where, reason) => skips.add(where, reason),
+      skip: (where, reason, about) => {
+        if (about?.sound) passedOver.add(format.name);
+        else fault ??= `${where}: ${reason}`;
+        skips.add(where, reason);
+      },
       restore: (account) => {
         sources.add(format.name);
         context.restore?.(account);
@@ -82,11 +88,11 @@ async function readAll(found: Map<Format, InputFile[]>, name: string, context: R
       },
     });
   }
-  if (sources.size === 0) {
-    const cause = skips.first?.replace(`${name}: `, '') ?? 'it has no rows with measurements';
+  if (sources.size === 0 && (fault || passedOver.size === 0)) {
+    const cause = fault?.replace(`${name}: `, '') ?? 'it has no rows with measurements';
     throw new ImportError(`${name}: there is nothing to import (${cause}).`);
   }
   skips.finish(name, 'rows or values left out');
   context.progress?.(1);
-  return [...sources].join(', ');
+  return [...(sources.size > 0 ? sources : passedOver)].join(', ');
 }

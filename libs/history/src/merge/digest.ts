@@ -6,6 +6,7 @@ import { dayEffort, sourceLoad, stillMinutes, type Effort } from './day.js';
 import { HeartRate } from './heart-rate.js';
 import { digestNight, digestSleep, type NightDigest, type SleepDigest } from './night.js';
 import { seriesOf } from './samples.js';
+import { withoutSecondCopies } from './second-copies.js';
 import { mergeSleeps } from './sleeps.js';
 import { chooseSteps, countSteps, spillsOver } from './steps.js';
 import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
@@ -60,7 +61,7 @@ function heartRateWindow(day: Interval, events: Interval[]): Interval {
  */
 export function digestDate(date: string, records: readonly HealthRecord[], settings: Settings): Digest | null {
   const { from, to } = recordDatesFor(date);
-  const near = records.filter((record) => record.date >= from && record.date <= to);
+  const near = withoutSecondCopies(records.filter((record) => record.date >= from && record.date <= to));
   const { sourceOrder } = settings;
   const bounds = localDay(date, settings.timeZone);
   const touchesDay = (event: Interval & { date: string }): boolean => event.date === date || overlap(event, bounds) > 0;

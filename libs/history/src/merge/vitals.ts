@@ -11,7 +11,7 @@ import {
   writerKey,
   type Writer,
 } from '../precedence.js';
-import type { HealthRecord, HrvMethod, Measure, Source, Vitals } from '../records.js';
+import type { HealthRecord, HrvMethod, Measure, MorningRecord, Source, Vitals } from '../records.js';
 import { HeartRate } from './heart-rate.js';
 import { samplesWithin, seriesOf, type Sample } from './samples.js';
 import type { Sleep } from './sleeps.js';
@@ -44,7 +44,8 @@ export function reportsFor(date: string, sleeps: readonly Sleep[], records: read
     .flatMap(({ accounts }) => accounts)
     .flatMap(({ source, device, vitals, main }) => (vitals && main !== false ? { ...vitals, source, device } : []));
   const mornings = records.filter((record) => record.kind === 'morning').filter((morning) => morning.date === date);
-  return [...withSleep, ...ranked(mornings, watchFirst, fullest)];
+  const firstCopy = most<MorningRecord>(({ secondCopy }) => !secondCopy);
+  return [...withSleep, ...ranked(mornings, firstCopy, watchFirst, fullest)];
 }
 
 function reading(writer: Writer, method: string, value: number | null): Reading | null {
