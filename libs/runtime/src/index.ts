@@ -5,6 +5,7 @@ export * from './http/access.decorators.js';
 export { bearerToken } from './http/access.guard.js';
 export { withRawBodies } from './http/create-http-server.js';
 export { sendError, toApiError } from './http/error.filter.js';
+export * from './http/local-instant.js';
 export * from './http/paging.dto.js';
 export * from './http/paging.js';
 export * from './http/validation.js';

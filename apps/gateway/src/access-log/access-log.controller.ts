@@ -1,7 +1,6 @@
 import { Database } from '@keely/database';
-import { Caller, Only } from '@keely/runtime';
+import { Caller, localInstant, Only } from '@keely/runtime';
 import { Controller, Get, Query } from '@nestjs/common';
-import { localInstant } from '../http/local-instant.js';
 import { newestFirst } from '../http/newest-first.js';
 import { AccessLogPage, AccessLogQuery, type AccessEntry } from './access-log.dto.js';
 import { AccessLog } from './access-log.js';

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, hashToken, newToken, type Caller } from '@keely/contracts';
 import { Database, type Tx } from '@keely/database';
+import { localInstant } from '@keely/runtime';
 import { Injectable } from '@nestjs/common';
 import { GatewaySettings } from '../gateway.settings.js';
 import { AnonymousLimit } from '../http/anonymous-limit.js';
-import { localInstant } from '../http/local-instant.js';
 import { Origins } from '../http/origins.js';
 import type { Invitation, NewAccount } from './account.dto.js';
 import { Passwords } from './passwords.js';

@@ -1,12 +1,11 @@
 import { found, invalidRequest, type Caller, type Identity } from '@keely/contracts';
 import { Database, type Tx } from '@keely/database';
 import { Outbox } from '@keely/messaging';
-import { PageQuery } from '@keely/runtime';
+import { localInstant, PageQuery } from '@keely/runtime';
 import { withPrerequisitesMet, type Scope } from '@keely/scopes';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '../access-log/access-log.js';
 import { App } from '../apps/app.entity.js';
-import { localInstant } from '../http/local-instant.js';
 import { newestFirst } from '../http/newest-first.js';
 import type { Connection, ConnectionPage } from './connection.dto.js';
 import { Grant } from './grant.entity.js';

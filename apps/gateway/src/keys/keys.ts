@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { found, invalidRequest, type Caller, type Identity } from '@keely/contracts';
 import { Database, type Tx } from '@keely/database';
-import { PageQuery } from '@keely/runtime';
+import { localInstant, PageQuery } from '@keely/runtime';
 import type { Scope } from '@keely/scopes';
 import { Injectable } from '@nestjs/common';
 import { AccessLog } from '../access-log/access-log.js';
@@ -10,7 +10,6 @@ import { Connections } from '../connections/connections.js';
 import { saveGrant } from '../connections/save-grant.js';
 import { Credential } from '../credentials/credential.entity.js';
 import { issue } from '../credentials/issue.js';
-import { localInstant } from '../http/local-instant.js';
 import { newestFirst } from '../http/newest-first.js';
 import { checkPrerequisites } from '../http/scope-list.js';
 import type { IssuedKey, Key, KeyPage, NewKey } from './key.dto.js';

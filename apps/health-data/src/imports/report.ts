@@ -1,5 +1,5 @@
+import { localInstant } from '@keely/runtime';
 import { byKind, type Difference, type Differences } from '../history/figures.js';
-import { localTime } from '../http/local-time.js';
 import type { Coverage } from './coverage.js';
 import type { Counts, CountsByKind, Import, ImportStatus } from './import.dto.js';
 import type { ImportRow } from './import.entity.js';
@@ -35,6 +35,6 @@ export function showImport(row: ImportRow, timeZone: string): Import {
     skipped,
     error,
     bytes,
-    created_at: localTime(row.createdAt, timeZone),
+    created_at: localInstant(row.createdAt.toISOString(), timeZone),
   };
 }

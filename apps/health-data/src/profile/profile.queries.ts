@@ -1,6 +1,6 @@
 import type { Identity } from '@keely/contracts';
 import type { Tx } from '@keely/database';
-import { localTime } from '../http/local-time.js';
+import { localInstant } from '@keely/runtime';
 import type { BandStatus, Person, Profile } from './profile.dto.js';
 
 type Row = Person & Omit<BandStatus, 'last_sync'> & { last_sync: Date | null };
@@ -13,5 +13,8 @@ export async function findProfile(tx: Tx, { personId, timeZone }: Identity): Pro
      FROM (SELECT $1::uuid AS person_id) person LEFT JOIN health.profiles USING (person_id)`,
     [personId],
   ))!;
-  return { ...person, band: { name, firmware, last_sync: last_sync && localTime(last_sync, timeZone!) } };
+  return {
+    ...person,
+    band: { name, firmware, last_sync: last_sync && localInstant(last_sync.toISOString(), timeZone!) },
+  };
 }
