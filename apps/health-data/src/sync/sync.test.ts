@@ -1,4 +1,6 @@
-import { importFile, ok, readAll, readHistory, sharedKeely, signUp, whoopZip } from '@keely/testing';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { eventually, importFile, ok, readAll, readHistory, sharedKeely, signUp, whoopZip } from '@keely/testing';
 
 const keely = sharedKeely();
 const band = { name: 'Loop', firmware: '1.4.2' };
@@ -220,4 +222,16 @@ describe('a refusal', () => {
     const { status, body } = await person.post('/v1/sync', Buffer.alloc(51 * 2 ** 20, ' '));
     expect([status, body.message]).toEqual([413, expect.stringContaining('50 MiB')]);
   });
+});
+
+test('one person’s posts under way may hold only so much, and the room comes back', async () => {
+  const person = await signUp(keely);
+  const bytes = Buffer.alloc(34 * 2 ** 20, ' ');
+  const options = { method: 'POST', headers: { authorization: `Bearer ${person.token}` } };
+  const unfinished = Array.from({ length: 3 }, () => request(`${keely.url}/v1/sync`, options).on('error', () => {}));
+  for (const post of unfinished) post.write(bytes);
+  const [refusal] = await Promise.any(unfinished.map((post) => once(post, 'response')));
+  expect([refusal.statusCode, refusal.headers['retry-after']]).toEqual([429, '5']);
+  for (const post of unfinished) post.destroy();
+  await eventually(async () => (await person.post('/v1/sync', { band })).status === 200);
 });

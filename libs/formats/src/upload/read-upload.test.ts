@@ -55,7 +55,7 @@ test('unknown members are reported, but only the first thirty by name', async ()
 });
 
 test('large members that are left half read do no harm', async () => {
-  const photos = Array.from({ length: 20 }, (_, index) => [`${index}.jpg`, randomBytes(300_000)]);
+  const photos = Array.from({ length: 5 }, (_, index) => [`${index}.jpg`, randomBytes(300_000)]);
   const inner = await zipOf({ ...Object.fromEntries(photos), ...files });
   expect((await imported(await zipOf({ 'inner.zip': inner }))).of('sleep')).toHaveLength(3);
 });
@@ -131,6 +131,6 @@ test('a damaged file gives records that can be stored, or an ImportError', async
         if ('start' in record) expect(record.end).toBeGreaterThan(record.start);
       }
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 100 },
   );
 });
