@@ -3,8 +3,9 @@ import { authorize, invalidToken, tracing, type Caller, type Identity } from '@k
 import { roleOf, SCHEMA_OF, type ServiceName, type Way } from '@keely/scopes';
 import type pg from 'pg';
 import type { DataSource } from 'typeorm';
+import { Connection } from './connection.js';
 import { explain, Gone, isConflict, REFUSED_BY_POLICY, sqlState } from './faults.js';
-import { prepared, Tx } from './tx.js';
+import { prepared, Tx, type Select } from './tx.js';
 
 type Work<T, Context = void> = (tx: Tx, context: Context) => Promise<T>;
 
@@ -16,6 +17,7 @@ const NAME_PERSON = prepared(
   `SELECT consent.person_zone($1::text::uuid) AS zone FROM set_config('keel.person', $1, true)`,
 );
 const NAME_APP = prepared(`SELECT consent.app_exists($1::text::uuid) AS exists FROM set_config('keel.app', $1, true)`);
+const ONE_SNAPSHOT = 'ISOLATION LEVEL REPEATABLE READ READ ONLY';
 const ATTEMPTS = 4;
 
 /**
@@ -35,9 +37,15 @@ export class Database {
 
   /** Reads what the credential opens. Its scopes and the rows come from one snapshot. */
   as<T>(caller: Caller, work: Work<T, Identity>): Promise<T> {
-    return this.transaction('caller', 'ISOLATION LEVEL REPEATABLE READ READ ONLY', caller.trace, async (tx) =>
-      work(tx, await admit(tx, caller)),
+    return this.transaction('caller', ONE_SNAPSHOT, caller.trace, async (tx) => work(tx, await admit(tx, caller)));
+  }
+
+  /** `as` for one statement, in one round trip. It is sent before the caller is known, so the policies pick its rows. */
+  async read<Row>(caller: Caller, { statement, values }: Select<Row>): Promise<{ who: Identity; rows: Row[] }> {
+    const [who, rows] = await this.transaction('caller', ONE_SNAPSHOT, caller.trace, (tx, connection) =>
+      Promise.all([handOver(tx, caller), tx.rows<Row>(statement, values), connection.commit()]),
     );
+    return { who: authorize(who, caller.requirement), rows };
   }
 
   /** Writes as the credential. Policies check it again at each statement. */
@@ -72,8 +80,8 @@ export class Database {
   /** Background work on one person's rows. Throws `Gone` if they were deleted. */
   forPerson<T>(id: string, work: Work<T, { timeZone: string }>, trace?: string): Promise<T> {
     return this.transaction('worker', '', trace, async (tx) => {
-      await this.lock(tx, id);
-      const { zone } = (await tx.row<{ zone: string | null }>(NAME_PERSON, [id]))!;
+      const [, person] = await Promise.all([this.lock(tx, id), tx.row<{ zone: string | null }>(NAME_PERSON, [id])]);
+      const { zone } = person!;
       if (zone === null) throw new Gone('The person was deleted.');
       return work(tx, { timeZone: zone });
     });
@@ -82,8 +90,8 @@ export class Database {
   /** Background work on one app's rows. Throws `Gone` if it was deleted. */
   forApp<T>(id: string, work: Work<T>, trace?: string): Promise<T> {
     return this.transaction('worker', '', trace, async (tx) => {
-      await this.shareLock(tx, id);
-      if (!(await tx.row<{ exists: boolean }>(NAME_APP, [id]))!.exists) throw new Gone('The app was deleted.');
+      const [, app] = await Promise.all([this.shareLock(tx, id), tx.row<{ exists: boolean }>(NAME_APP, [id])]);
+      if (!app!.exists) throw new Gone('The app was deleted.');
       return work(tx);
     });
   }
@@ -99,7 +107,7 @@ export class Database {
 
   /** Work with no caller: sign-in, deliveries, the outbox and jobs. It never sees a health or journal row. */
   system<T>(work: Work<T>, trace?: string): Promise<T> {
-    return this.transaction('system', '', trace, work);
+    return this.transaction('system', '', trace, (tx) => work(tx));
   }
 
   private lock(tx: Tx, id: string): Promise<number> {
@@ -110,29 +118,35 @@ export class Database {
     return tx.run(SHARE_LOCK, [`${this.schema}:${id}`]);
   }
 
-  private async transaction<T>(way: Way, mode: string, trace: string | undefined, work: Work<T>): Promise<T> {
+  private async transaction<T>(
+    way: Way,
+    mode: string,
+    trace: string | undefined,
+    work: Work<T, Connection>,
+  ): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       // PGlite answers without leaving the microtask queue, so a loop of transactions would starve every socket.
       await setImmediate();
       const span = trace === undefined ? undefined : tracing.start?.(`transaction ${this.schema}`, 'client', trace);
       const runner = this.source.createQueryRunner();
-      let client: pg.ClientBase | undefined;
+      let connection: Connection | undefined;
       try {
-        client = (await runner.connect()) as pg.ClientBase;
-        const begun = client.query(`BEGIN ${mode}; SET LOCAL ROLE ${roleOf(this.service, way)}`);
-        // System work can follow in the same round trip: should this fail, the role that is left may not do it.
-        if (way !== 'system' || !(client as pg.Client).pipeline) await begun;
+        connection = new Connection((await runner.connect()) as pg.Client);
+        const begun = connection.send(`BEGIN ${mode}; SET LOCAL ROLE ${roleOf(this.service, way)}`);
+        // Work can follow in the same round trip: should this fail, the login's own role with no token opens nothing.
+        if (!connection.pipelines) await begun;
         // Begun here in one round trip, so TypeORM must be told not to begin its own.
         Object.assign(runner, { isTransactionActive: true, transactionDepth: 1 });
-        const tx = new Tx(client, runner.manager, trace);
-        const [, result] = await Promise.all([begun, (async () => work(tx))()]);
-        const { command } = await client.query('COMMIT');
-        if (command !== 'COMMIT')
-          throw new Error('A statement failed and its error was swallowed: nothing was committed.');
+        const tx = new Tx(connection, runner.manager, trace);
+        const working = (async () => work(tx, connection))();
+        // Both have ended before the connection goes back to the pool.
+        await Promise.allSettled([begun, working]);
+        const [, result] = await Promise.all([begun, working]);
+        await connection.commit();
         for (const callback of tx.onCommit) callback();
         return result;
       } catch (error) {
-        const connectionLost = runner.isReleased || !(await client?.query('ROLLBACK').catch(() => undefined));
+        const connectionLost = runner.isReleased || !(await connection?.send('ROLLBACK').catch(() => undefined));
         if (!isConflict(error) || attempt === ATTEMPTS) throw explain(error, connectionLost);
       } finally {
         span?.end();
@@ -142,7 +156,10 @@ export class Database {
   }
 }
 
+async function handOver(tx: Tx, { token }: Caller): Promise<Identity | null> {
+  return (await tx.row<{ who: Identity | null }>(IDENTIFY, [token]))!.who;
+}
+
 async function admit(tx: Tx, caller: Caller): Promise<Identity> {
-  const { who } = (await tx.row<{ who: Identity | null }>(IDENTIFY, [caller.token]))!;
-  return authorize(who, caller.requirement);
+  return authorize(await handOver(tx, caller), caller.requirement);
 }

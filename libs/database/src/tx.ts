@@ -1,8 +1,17 @@
 import { createHash } from 'node:crypto';
 import type pg from 'pg';
 import type { EntityManager } from 'typeorm';
+import type { Connection } from './connection.js';
 
 export type Statement = string | { name: string; text: string };
+
+/** A statement with its parameters, that returns rows of `Row`. */
+export interface Select<Row> {
+  statement: Statement;
+  values: unknown[];
+  /** Never set: it only carries the type. */
+  row?: Row;
+}
 
 /** For hot paths: planned once on each connection. */
 export function prepared(text: string): Statement {
@@ -17,7 +26,7 @@ export class Tx {
   readonly onCommit: (() => void)[] = [];
 
   constructor(
-    private readonly client: pg.ClientBase,
+    private readonly connection: Connection,
     readonly orm: EntityManager,
     /** Events and jobs that this transaction adds carry it on. */
     readonly trace: string | undefined,
@@ -38,10 +47,10 @@ export class Tx {
 
   /** A prepared statement that was planned while its table was near empty would go on scanning it through a burst. */
   async useIndexes(): Promise<void> {
-    await this.client.query('SET LOCAL enable_seqscan = off; SET LOCAL jit = off');
+    await this.connection.send('SET LOCAL enable_seqscan = off; SET LOCAL jit = off');
   }
 
   private query(statement: Statement, values: unknown[]): Promise<pg.QueryResult> {
-    return this.client.query(typeof statement === 'string' ? { text: statement, values } : { ...statement, values });
+    return this.connection.send(typeof statement === 'string' ? { text: statement, values } : { ...statement, values });
   }
 }

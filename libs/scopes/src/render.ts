@@ -10,7 +10,11 @@ export interface Policy {
   check: string | null;
 }
 
-export const FUNCTION_SEARCH_PATH = 'pg_catalog, pg_temp';
+/**
+ * A function keeps its plans. One made while a table was small would scan it, and hash the token again for each row.
+ * Without `jit=off`, a scan that cannot be avoided would look dear enough to compile.
+ */
+export const FUNCTION_SETTINGS = ['search_path=pg_catalog, pg_temp', 'enable_seqscan=off', 'jit=off'];
 
 export function policiesOf(schema: SchemaAccess, table: Table): Policy[] {
   // Forced row security binds the owner too, and migrations and definer functions run as the owner.
@@ -56,7 +60,8 @@ function renderFunction(schema: SchemaAccess, definer: DefinerFunction): string 
   const signature = `${schema.name}.${definer.name}(${definer.args})`;
   return [
     `CREATE OR REPLACE FUNCTION ${signature} RETURNS ${definer.returns}`,
-    `LANGUAGE plpgsql ${definer.writes ? 'VOLATILE' : 'STABLE'} SECURITY DEFINER SET search_path = ${FUNCTION_SEARCH_PATH}`,
+    `LANGUAGE plpgsql ${definer.writes ? 'VOLATILE' : 'STABLE'} SECURITY DEFINER`,
+    FUNCTION_SETTINGS.map((setting) => `SET ${setting}`).join(' '),
     `AS $body$${sourceOf(definer)}$body$;`,
     `REVOKE ALL ON FUNCTION ${signature} FROM PUBLIC;`,
     `GRANT EXECUTE ON FUNCTION ${signature} TO ${definer.callers.join(', ')};`,

@@ -10,7 +10,8 @@ REVOKE ALL ON ALL FUNCTIONS IN SCHEMA consent FROM keely_gateway, keely_gateway_
 GRANT USAGE ON SCHEMA consent TO keely_gateway, keely_gateway_worker, keely_gateway_system, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker, keely_triggers_ingest_system, keely_agent_runner_system, keely_health_data_system, keely_journal_system;
 
 CREATE OR REPLACE FUNCTION consent.caller() RETURNS json
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT json_build_object(
@@ -34,7 +35,8 @@ REVOKE ALL ON FUNCTION consent.caller() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.caller() TO keely_gateway, keely_health_data, keely_journal, keely_triggers_ingest, keely_agent_runner;
 
 CREATE OR REPLACE FUNCTION consent.person_for(scope text) RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT c.person_id FROM consent.credentials c
@@ -54,7 +56,8 @@ REVOKE ALL ON FUNCTION consent.person_for(scope text) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.person_for(scope text) TO keely_health_data, keely_journal;
 
 CREATE OR REPLACE FUNCTION consent.own_person() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT c.person_id FROM consent.credentials c
@@ -71,7 +74,8 @@ REVOKE ALL ON FUNCTION consent.own_person() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.own_person() TO keely_gateway, keely_health_data, keely_journal;
 
 CREATE OR REPLACE FUNCTION consent.sending_person() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT c.person_id FROM consent.credentials c
@@ -88,7 +92,8 @@ REVOKE ALL ON FUNCTION consent.sending_person() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.sending_person() TO keely_health_data;
 
 CREATE OR REPLACE FUNCTION consent.importing_person() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT c.person_id FROM consent.credentials c
@@ -105,7 +110,8 @@ REVOKE ALL ON FUNCTION consent.importing_person() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.importing_person() TO keely_journal;
 
 CREATE OR REPLACE FUNCTION consent.own_app() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT c.app_id FROM consent.credentials c
@@ -122,7 +128,8 @@ REVOKE ALL ON FUNCTION consent.own_app() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.own_app() TO keely_gateway, keely_triggers_ingest, keely_agent_runner;
 
 CREATE OR REPLACE FUNCTION consent.acting_app() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT c.app_id FROM consent.credentials c
@@ -139,7 +146,8 @@ REVOKE ALL ON FUNCTION consent.acting_app() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.acting_app() TO keely_journal;
 
 CREATE OR REPLACE FUNCTION consent.worker_person() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN nullif(current_setting('keel.person', true), '')::uuid;
@@ -149,7 +157,8 @@ REVOKE ALL ON FUNCTION consent.worker_person() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.worker_person() TO keely_gateway_worker, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.worker_app() RETURNS uuid
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN nullif(current_setting('keel.app', true), '')::uuid;
@@ -159,7 +168,8 @@ REVOKE ALL ON FUNCTION consent.worker_app() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.worker_app() TO keely_gateway_worker, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.person_zone(person uuid) RETURNS text
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT time_zone FROM consent.people WHERE id = person);
@@ -169,7 +179,8 @@ REVOKE ALL ON FUNCTION consent.person_zone(person uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.person_zone(person uuid) TO keely_gateway_worker, keely_health_data_worker, keely_journal_worker, keely_triggers_ingest_worker, keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.app_exists(app uuid) RETURNS boolean
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN EXISTS (SELECT FROM consent.apps WHERE id = app);
@@ -179,7 +190,8 @@ REVOKE ALL ON FUNCTION consent.app_exists(app uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.app_exists(app uuid) TO keely_gateway_worker, keely_gateway_system, keely_triggers_ingest_worker, keely_triggers_ingest_system, keely_agent_runner_worker, keely_agent_runner_system;
 
 CREATE OR REPLACE FUNCTION consent.app_suspended(app uuid) RETURNS boolean
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT suspended_at IS NOT NULL FROM consent.apps WHERE id = app);
@@ -189,7 +201,8 @@ REVOKE ALL ON FUNCTION consent.app_suspended(app uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.app_suspended(app uuid) TO keely_triggers_ingest_system, keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) RETURNS TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     IF of_subject IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
@@ -208,7 +221,8 @@ REVOKE ALL ON FUNCTION consent.connections(of_app uuid, of_person uuid, of_subje
 GRANT EXECUTE ON FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) TO keely_triggers_ingest_worker, keely_triggers_ingest_system, keely_agent_runner_worker, keely_agent_runner_system;
 
 CREATE OR REPLACE FUNCTION consent.provider_accepted(of_grant uuid, provider text) RETURNS boolean
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN EXISTS (SELECT FROM consent.grants WHERE id = of_grant AND provider = ANY (providers));
@@ -218,7 +232,8 @@ REVOKE ALL ON FUNCTION consent.provider_accepted(of_grant uuid, provider text) F
 GRANT EXECUTE ON FUNCTION consent.provider_accepted(of_grant uuid, provider text) TO keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.withdrawn(of_grant uuid, used text[]) RETURNS text[]
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN ARRAY(SELECT scope FROM unnest(used) scope WHERE NOT EXISTS (
@@ -230,7 +245,8 @@ REVOKE ALL ON FUNCTION consent.withdrawn(of_grant uuid, used text[]) FROM PUBLIC
 GRANT EXECUTE ON FUNCTION consent.withdrawn(of_grant uuid, used text[]) TO keely_agent_runner, keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.mint_run_token(token_hash bytea, of_grant uuid, agent_name text, seconds integer) RETURNS boolean
-LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     INSERT INTO consent.credentials (hash, kind, person_id, app_id, grant_id, agent, expires_at)
@@ -243,7 +259,8 @@ REVOKE ALL ON FUNCTION consent.mint_run_token(token_hash bytea, of_grant uuid, a
 GRANT EXECUTE ON FUNCTION consent.mint_run_token(token_hash bytea, of_grant uuid, agent_name text, seconds integer) TO keely_agent_runner_worker;
 
 CREATE OR REPLACE FUNCTION consent.mint_handover_token(token_hash bytea) RETURNS boolean
-LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     INSERT INTO consent.credentials (hash, kind, person_id, expires_at)
@@ -256,7 +273,8 @@ REVOKE ALL ON FUNCTION consent.mint_handover_token(token_hash bytea) FROM PUBLIC
 GRANT EXECUTE ON FUNCTION consent.mint_handover_token(token_hash bytea) TO keely_health_data_worker;
 
 CREATE OR REPLACE FUNCTION consent.use_secrets(key_ids text[]) RETURNS boolean
-LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     PERFORM pg_advisory_xact_lock(hashtextextended('keely:secrets', 0));
@@ -269,7 +287,8 @@ REVOKE ALL ON FUNCTION consent.use_secrets(key_ids text[]) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.use_secrets(key_ids text[]) TO keely_gateway_system, keely_health_data_system, keely_journal_system, keely_triggers_ingest_system, keely_agent_runner_system;
 
 CREATE OR REPLACE FUNCTION consent.is_first_person() RETURNS boolean
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN consent.own_person() = (SELECT id FROM consent.people ORDER BY created_at LIMIT 1);
@@ -279,7 +298,8 @@ REVOKE ALL ON FUNCTION consent.is_first_person() FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.is_first_person() TO keely_gateway;
 
 CREATE OR REPLACE FUNCTION consent.app_card(app uuid) RETURNS json
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     RETURN (SELECT json_build_object('name', name, 'kind', kind) FROM consent.apps WHERE id = app);
@@ -289,7 +309,8 @@ REVOKE ALL ON FUNCTION consent.app_card(app uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.app_card(app uuid) TO keely_gateway;
 
 CREATE OR REPLACE FUNCTION consent.set_api_key(app uuid, key_hash bytea) RETURNS boolean
-LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     IF NOT EXISTS (SELECT FROM consent.apps WHERE id = app AND owner_id = consent.own_person()) THEN RETURN false; END IF;
@@ -302,7 +323,8 @@ REVOKE ALL ON FUNCTION consent.set_api_key(app uuid, key_hash bytea) FROM PUBLIC
 GRANT EXECUTE ON FUNCTION consent.set_api_key(app uuid, key_hash bytea) TO keely_gateway;
 
 CREATE OR REPLACE FUNCTION consent.mint_console_key(app uuid, key_hash bytea) RETURNS boolean
-LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     INSERT INTO consent.credentials (hash, kind, app_id, expires_at)
@@ -315,7 +337,8 @@ REVOKE ALL ON FUNCTION consent.mint_console_key(app uuid, key_hash bytea) FROM P
 GRANT EXECUTE ON FUNCTION consent.mint_console_key(app uuid, key_hash bytea) TO keely_gateway;
 
 CREATE OR REPLACE FUNCTION consent.trim_grants(app uuid) RETURNS void
-LANGUAGE plpgsql VOLATILE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE plpgsql VOLATILE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
     UPDATE consent.grants g SET

@@ -3,7 +3,7 @@ import { Caller, DatedPageQuery, DateParam, NeedsAny } from '@keely/runtime';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { SendsStoredJson, stored, storedPage } from '../http/stored-json.js';
 import { Day, DayPage } from './day.dto.js';
-import { findDay, listDays } from './days.queries.js';
+import { dayJson, dayOn, pageOfDays } from './days.queries.js';
 
 @Controller('v1/days')
 export class DaysController {
@@ -14,8 +14,9 @@ export class DaysController {
   @NeedsAny('days', 'nights', 'workouts')
   @SendsStoredJson()
   async list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<DayPage> {
-    const rows = await this.database.as(caller, (tx, who) => listDays(tx, who, query));
-    return storedPage(rows, query.limit, ({ date }) => [date]);
+    const { who, rows } = await this.database.read(caller, pageOfDays(query));
+    const days = rows.map((parts) => ({ date: parts.date, body: dayJson(parts, who) }));
+    return storedPage(days, query.limit, ({ date }) => [date]);
   }
 
   /** Read one date: its night, its figures and its workouts, each under the name of the scope that opens it. */
@@ -23,6 +24,7 @@ export class DaysController {
   @NeedsAny('days', 'nights', 'workouts')
   @SendsStoredJson()
   async day(@Caller() caller: Caller, @Param() { date }: DateParam): Promise<Day> {
-    return stored(await this.database.as(caller, (tx, who) => findDay(tx, who, date)));
+    const { who, rows } = await this.database.read(caller, dayOn(date));
+    return stored(dayJson(rows[0]!, who));
   }
 }

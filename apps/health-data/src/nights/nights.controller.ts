@@ -4,7 +4,7 @@ import { Caller, DatedPageQuery, DateParam, Needs } from '@keely/runtime';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { SendsStoredJson, stored, storedPage } from '../http/stored-json.js';
 import { Night, NightPage, Normals } from './night.dto.js';
-import { findNight, findNormals, listNights } from './nights.queries.js';
+import { findNormals, nightOn, pageOfNights } from './nights.queries.js';
 
 @Controller('v1')
 export class NightsController {
@@ -15,7 +15,7 @@ export class NightsController {
   @Needs('nights')
   @SendsStoredJson()
   async list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<NightPage> {
-    const rows = await this.database.as(caller, (tx, { personId }) => listNights(tx, personId!, query));
+    const { rows } = await this.database.read(caller, pageOfNights(query));
     return storedPage(rows, query.limit, ({ date }) => [date]);
   }
 
@@ -24,7 +24,8 @@ export class NightsController {
   @Needs('nights')
   @SendsStoredJson()
   async night(@Caller() caller: Caller, @Param() { date }: DateParam): Promise<Night> {
-    return stored(found(await this.database.as(caller, (tx, { personId }) => findNight(tx, personId!, date)), 'night'));
+    const { rows } = await this.database.read(caller, nightOn(date));
+    return stored(found(rows[0], 'night').body);
   }
 
   /** Read the usual value and range of each night measure. */

@@ -1,11 +1,11 @@
-import { prepared, type Tx } from '@keely/database';
+import { prepared, type Select, type Tx } from '@keely/database';
 import type { DatedPageQuery } from '@keely/runtime';
 import { datePage } from '../http/date-page.js';
 import type { Normals } from './night.dto.js';
 
 const PAGE = prepared(`SELECT date, body::text FROM health.nights
-  WHERE person_id = $1 AND date BETWEEN $2::date AND $3::date AND date < $4::date ORDER BY date DESC LIMIT $5`);
-const ONE = prepared('SELECT body::text FROM health.nights WHERE person_id = $1 AND date = $2::date');
+  WHERE date BETWEEN $1::date AND $2::date AND date < $3::date ORDER BY date DESC LIMIT $4`);
+const ONE = prepared('SELECT body::text FROM health.nights WHERE date = $1::date');
 
 const NOT_LEARNT: Normals = {
   date: null,
@@ -18,12 +18,12 @@ const NOT_LEARNT: Normals = {
   asleep_min: null,
 };
 
-export function listNights(tx: Tx, personId: string, query: DatedPageQuery): Promise<{ date: string; body: string }[]> {
-  return tx.rows(PAGE, [personId, ...datePage(query)]);
+export function pageOfNights(query: DatedPageQuery): Select<{ date: string; body: string }> {
+  return { statement: PAGE, values: datePage(query) };
 }
 
-export async function findNight(tx: Tx, personId: string, date: string): Promise<string | undefined> {
-  return (await tx.row<{ body: string }>(ONE, [personId, date]))?.body;
+export function nightOn(date: string): Select<{ body: string }> {
+  return { statement: ONE, values: [date] };
 }
 
 export async function findNormals(tx: Tx, personId: string): Promise<Normals> {

@@ -4,7 +4,7 @@ import { Caller, DatedPageQuery, IdParam, Needs } from '@keely/runtime';
 import { Controller, Get, Query } from '@nestjs/common';
 import { SendsStoredJson, stored, storedPage } from '../http/stored-json.js';
 import { Workout, WorkoutPage } from './workout.dto.js';
-import { findWorkout, listWorkouts } from './workouts.queries.js';
+import { pageOfWorkouts, workoutWith } from './workouts.queries.js';
 
 @Controller('v1/workouts')
 export class WorkoutsController {
@@ -15,7 +15,7 @@ export class WorkoutsController {
   @Needs('workouts')
   @SendsStoredJson()
   async list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<WorkoutPage> {
-    const rows = await this.database.as(caller, (tx, { personId }) => listWorkouts(tx, personId!, query));
+    const { rows } = await this.database.read(caller, pageOfWorkouts(query));
     return storedPage(rows, query.limit, ({ date, start, id }) => [date, start, id]);
   }
 
@@ -24,8 +24,7 @@ export class WorkoutsController {
   @Needs('workouts')
   @SendsStoredJson()
   async workout(@Caller() caller: Caller, @IdParam('workout') id: string): Promise<Workout> {
-    return stored(
-      found(await this.database.as(caller, (tx, { personId }) => findWorkout(tx, personId!, id)), 'workout'),
-    );
+    const { rows } = await this.database.read(caller, workoutWith(id));
+    return stored(found(rows[0], 'workout').body);
   }
 }

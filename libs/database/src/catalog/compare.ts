@@ -1,5 +1,5 @@
 import {
-  FUNCTION_SEARCH_PATH,
+  FUNCTION_SETTINGS,
   grantsOf,
   policiesOf,
   roleOf,
@@ -52,7 +52,7 @@ function* compareTable(schema: SchemaAccess, table: Table, live: LiveTable, newe
 function* compareFunction(schema: SchemaAccess, definer: DefinerFunction, live: LiveFunction): Generator<string> {
   if (live.source.replaceAll('\r', '') !== sourceOf(definer)) yield 'has a changed body';
   if (!live.definer || live.writes !== Boolean(definer.writes)) yield 'has changed attributes';
-  if (live.settings?.join() !== `search_path=${FUNCTION_SEARCH_PATH}`) yield 'has changed settings';
+  if (live.settings?.join() !== FUNCTION_SETTINGS.join()) yield 'has changed settings';
   if (live.owner !== roleOf(schema.service, 'owner')) yield `is owned by ${live.owner}`;
   yield* compareSets('caller', definer.callers, live.callers);
 }

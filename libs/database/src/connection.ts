@@ -1,0 +1,35 @@
+import type pg from 'pg';
+
+/** A borrowed connection. Statements run in the order they are sent, and need not wait for each other's answers. */
+export class Connection {
+  private previous: Promise<unknown> = Promise.resolve();
+  private ended: Promise<pg.QueryResult> | undefined;
+
+  constructor(private readonly client: pg.Client) {}
+
+  /** Whether statements that are sent together share a round trip. PGlite's take turns. */
+  get pipelines(): boolean {
+    return this.client.pipeline === true;
+  }
+
+  send(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
+    if (!this.pipelines) {
+      const answer = this.previous.then(() => this.client.query(query));
+      this.previous = answer.catch(() => undefined);
+      return answer;
+    }
+    // One write for all that this tick sends: each write costs both sides a system call.
+    const { stream } = this.client.connection;
+    if (!stream.writableCorked) {
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+    }
+    return this.client.query(query);
+  }
+
+  /** It is sent once, however often it is asked for. */
+  async commit(): Promise<void> {
+    const { command } = await (this.ended ??= this.send('COMMIT'));
+    if (command !== 'COMMIT') throw new Error('A statement failed and its error was swallowed: nothing was committed.');
+  }
+}
