@@ -1,7 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { request } from 'node:http';
 import { Readable } from 'node:stream';
-import { eventually, importEnded, ok, readAll, signUp, startKeely, uploadFile, whoopZip } from '@keely/testing';
+import {
+  eventually,
+  importEnded,
+  importFile,
+  ok,
+  readAll,
+  signUp,
+  startKeely,
+  uploadFile,
+  whoopZip,
+  zipOf,
+} from '@keely/testing';
 
 let keely;
 beforeAll(async () => {
@@ -9,6 +20,7 @@ beforeAll(async () => {
     IMPORT_LIMIT_MB: '3',
     IMPORT_WAITING_LIMIT: '2',
     IMPORT_IDLE_SECONDS: '4',
+    IMPORT_MEMORY_MB: '128',
     JOB_LEASE_SECONDS: '2',
   });
 });
@@ -48,6 +60,22 @@ test('a person may have only so many imports waiting', async () => {
   await eventually(async () => (await person.post('/v1/imports', Buffer.from('more'))).status === 202);
 });
 
+test('a file that needs more memory than the limit fails by name, and the next import runs', async () => {
+  const person = await signUp(keely);
+  // A FIT file without a checksum, in which each of a strap's messages has a list of 255 beats.
+  const definition = Buffer.from([0x40, 0, 0, 132, 0, 1, 6, 255, 2]);
+  const records = Buffer.alloc(256 * 100_000, Buffer.alloc(256, 90).fill(0, 0, 1));
+  const header = Buffer.from('\x0c\x20\0\0\0\0\0\0.FIT', 'latin1');
+  header.writeUInt32LE(definition.length + records.length, 4);
+  const zip = await zipOf({ 'long.fit': Buffer.concat([header, definition, records, Buffer.alloc(2)]) });
+  const id = await uploadFile(person, 'long.zip', zip);
+  expect(await importEnded(person, id)).toMatchObject({
+    status: 'failed',
+    error: expect.stringMatching(/^long\.zip: .*limit of 128 MB of memory/),
+  });
+  expect(await importFile(person, 'whoop.zip', await whoopZip({ days: 2 }))).toMatchObject({ status: 'done' });
+});
+
 test('after kill -9 an acknowledged import ends whole, never showing in part, and a half-sent one is purged', async () => {
   const person = await signUp(keely);
   const zip = await whoopZip({ days: 800, from: '2020-01-01' });
@@ -58,7 +86,7 @@ test('after kill -9 an acknowledged import ends whole, never showing in part, an
   await keely.crash();
   await keely.restart();
 
-  const count = async () => (await keely.sql('SELECT count(*)::int FROM health.nights'))[0].count;
+  const count = async () => (await keely.sql(`SELECT FROM health.nights WHERE date < '2025-01-01'`)).length;
   expect(await eventually(async () => (await count()) || false)).toBe(800);
   expect(await importEnded(person, id)).toMatchObject({ status: 'done', added: 800 * 3 + 400 });
   await eventually(async () => (await keely.sql('SELECT FROM health.upload_chunks')).length === 0);

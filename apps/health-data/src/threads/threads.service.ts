@@ -35,7 +35,7 @@ export class Threads implements OnApplicationShutdown {
     const outcome = await this.pool.run({ task, input }, { transferList }).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       return {
-        refusal: `It needs more than the limit of ${this.settings.IMPORT_MEMORY_MB} MB of memory. Send it in smaller parts.`,
+        refusal: `${'name' in input ? `${input.name}: it` : 'It'} needs more than the limit of ${this.settings.IMPORT_MEMORY_MB} MB of memory. Send it in smaller parts.`,
       };
     });
     if ('refusal' in outcome) throw new ImportError(outcome.refusal);
