@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { authorize, invalidToken, tracing, type Caller, type Identity } from '@keely/contracts';
+import { ApiError, authorize, invalidToken, tracing, type Caller, type Identity } from '@keely/contracts';
 import { roleOf, SCHEMA_OF, type ServiceName, type Way } from '@keely/scopes';
 import type pg from 'pg';
 import type { DataSource } from 'typeorm';
 import { Connection } from './connection.js';
-import { explain, Gone, isConflict, REFUSED_BY_POLICY, sqlState } from './faults.js';
+import { explain, Gone, isConflict } from './faults.js';
 import { prepared, Tx, type Select } from './tx.js';
 
 type Work<T, Context = void> = (tx: Tx, context: Context) => Promise<T>;
@@ -57,8 +57,9 @@ export class Database {
         return work(tx, who);
       });
     } catch (error) {
-      // The grant changed in mid-transaction: answer with the refusal that now applies.
-      if (sqlState(error) === REFUSED_BY_POLICY) await this.identify(caller);
+      // A policy may have refused, or a row vanished, because the grant or the account changed in mid-transaction.
+      // Then the answer is the refusal that now applies.
+      if (!(error instanceof ApiError)) await this.identify(caller);
       throw error;
     }
   }

@@ -39,3 +39,16 @@ test('a bad sign-up is refused by its cause', async () => {
   expect((await keely.client().get('/v1/nope')).status).toBe(404);
   expect((await keely.client().post('/hooks/nope', Buffer.from('x'))).status).toBe(404);
 });
+
+test('a change that races the account’s deletion either works or is refused its token', async () => {
+  const person = await signUp(keely);
+  const keepChanging = async () => {
+    for (;;) {
+      const { status } = await person.patch('/v1/account', { units: 'imperial' });
+      if (status !== 200) return status;
+    }
+  };
+  const changes = [keepChanging(), keepChanging(), keepChanging()];
+  const deleted = await person.delete('/v1/account', { password: person.password });
+  expect([deleted.status, ...(await Promise.all(changes))]).toEqual([202, 401, 401, 401]);
+});
