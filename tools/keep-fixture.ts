@@ -126,7 +126,7 @@ async function fill(keely: Keely): Promise<object> {
     app: { client_id: app.client_id, client_secret: app.client_secret, api_key: app.api_key },
     refreshToken: connection.refresh_token,
     webhook: { id: webhook.id, secret: webhook.secret, runId },
-    cursor: (await ok(person.get('/v1/changes'))).next_cursor,
+    cursor: (await ok(person.get('/v1/changes'))).cursor,
     answers: [
       ...(await answersTo(person, [...account, ...days, ...journal, '/v1/profile', '/v1/nights', '/v1/imports'])),
       ...(await answersTo(app.owner, ['/v1/apps'])),

@@ -1,7 +1,6 @@
 import { constants } from 'node:fs';
 import { copyFile, mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { StartError } from '@keely/runtime';
 
 const LOG = 'pg_wal';
 const CONTROL = join('global', 'pg_control');
@@ -41,5 +40,5 @@ export async function copyLive(from: string, to: string, signal: AbortSignal): P
     if (checkpoint.equals(await readFile(join(from, CONTROL)))) return;
     since = began - CLOCK_SLACK_MS;
   }
-  throw new StartError('The database changes faster than this disk can copy it. Try again at a quieter time.');
+  throw new Error('the database changes faster than this disk can copy it. Try again at a quieter time.');
 }
