@@ -47,10 +47,12 @@ export async function* readMessages(
     const running = consumer.run({ autoCommit: false, eachBatch });
     for (const { partition, from } of unread.values()) consumer.seek({ topic, partition, offset: String(from) });
     await running;
-    yield* batches;
+    yield* batches.iterator({ destroyOnReturn: false });
     if (crash) throw crash;
   } finally {
-    batches.destroy();
+    // Lets go of a batch that waits to be taken, which disconnecting would wait for.
+    unread.clear();
+    batches.resume();
     await consumer.disconnect();
   }
 }
