@@ -27,9 +27,9 @@ export class Recorder {
   begin(job: Job<RunJob>): Promise<ActiveRun | undefined> {
     return this.inTransaction(job, job.fence, async (tx, run) => {
       if (isOver(run.status)) return undefined;
-      const consent = await this.saveIfAllowed(tx, run, {});
+      const [consent, stored] = await Promise.all([this.saveIfAllowed(tx, run, {}), readContents(tx, [run.id])]);
       if (!consent) return undefined;
-      const contents = (await readContents(tx, [run.id])).get(run.id)!;
+      const contents = stored.get(run.id)!;
       return {
         ...run,
         definition: JSON.parse(run.definition!) as Definition,

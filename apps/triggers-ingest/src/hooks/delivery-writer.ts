@@ -22,9 +22,8 @@ class WrongGuess extends Error {}
 async function attachConnections(tx: Tx, group: VerifiedDelivery[]): Promise<void> {
   const personal = group.filter(({ person }) => person !== null);
   if (personal.length === 0) return;
-  await holdOffErasure(tx);
   const named = personal.map(({ trigger, person }) => ({ appId: trigger.appId, person: person! }));
-  const connections = await connectionsNamed(tx, named);
+  const [, connections] = await Promise.all([holdOffErasure(tx), connectionsNamed(tx, named)]);
   for (const [index, delivery] of personal.entries()) {
     delivery.connection = connections[index];
     // The trigger's own person has left, and a sender who has not heard must not bring their data back.

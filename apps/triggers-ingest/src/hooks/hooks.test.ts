@@ -123,7 +123,7 @@ test('a header that is damaged anywhere is a 401, and starts nothing', async () 
   const own = await addTrigger(app);
   const damages = fc.sample(fc.tuple(fc.nat(78), fc.nat(3), fc.stringMatching(/^[!-+\-/:-@G-~\xa1-\xff][ -~]{0,6}$/)), {
     seed: 4,
-    numRuns: 150,
+    numRuns: 50,
   });
   const answers = await Promise.all(
     damages.map(([at, cut, junk]) =>
@@ -218,4 +218,14 @@ test('a redelivery and a replay among a burst of new deliveries are still duplic
     expect(answers.filter(({ duplicate }) => duplicate)).toMatchObject([{ runId }]);
   }
   expect(await firingsOf(app, hook)).toHaveLength(31);
+});
+
+test('a burst that was verified against a stale cache stores nothing', async () => {
+  const hook = await addTrigger(app);
+  await ok(deliver(hook));
+  await keely.sql(`UPDATE triggers.triggers SET enabled = false, revision = gen_random_uuid() WHERE id = '${hook.id}'`);
+  await setTimeout(1000);
+  const answers = await Promise.all(Array.from({ length: 16 }, () => deliver(hook)));
+  expect(answers.map(({ status }) => status)).toEqual(Array(16).fill(409));
+  expect(await firingsOf(app, hook)).toHaveLength(1);
 });

@@ -1,4 +1,4 @@
-import type { Tx } from '@keely/database';
+import { prepared, type Tx } from '@keely/database';
 import type { Scope } from '@keely/scopes';
 
 export interface Connection {
@@ -15,10 +15,14 @@ export interface Connection {
 const COLUMNS = `c.grant_id AS "grantId", c.app_id AS "appId", c.person_id AS "personId", c.subject AS person, c.scopes,
   c.time_zone AS "timeZone", c.journal_open AS "journalOpen"`;
 const ERASURE_LOCK = `hashtextextended('triggers:erasure', 0)`;
+const HOLD_OFF_ERASURE = prepared(`SELECT pg_advisory_xact_lock_shared(${ERASURE_LOCK})`);
+const NAMED = prepared(`
+  SELECT ${COLUMNS} FROM (SELECT DISTINCT * FROM json_to_recordset($1) AS n("appId" uuid, person uuid)) n,
+    consent.connections(n."appId", NULL, n.person) c`);
 
 /** Take it first in a transaction that reads who is connected and then writes rows for them. */
 export async function holdOffErasure(tx: Tx): Promise<void> {
-  await tx.run(`SELECT pg_advisory_xact_lock_shared(${ERASURE_LOCK})`);
+  await tx.run(HOLD_OFF_ERASURE);
 }
 
 /** Returns once every writer that may have seen a dead grant alive has committed. */
@@ -40,11 +44,7 @@ export async function connectionsNamed(
   tx: Tx,
   named: Pick<Connection, 'appId' | 'person'>[],
 ): Promise<(Connection | undefined)[]> {
-  const rows = await tx.rows<Connection>(
-    `SELECT ${COLUMNS} FROM (SELECT DISTINCT * FROM json_to_recordset($1) AS n("appId" uuid, person uuid)) n,
-       consent.connections(n."appId", NULL, n.person) c`,
-    [JSON.stringify(named)],
-  );
+  const rows = await tx.rows<Connection>(NAMED, [JSON.stringify(named)]);
   const connections = new Map(rows.map((row) => [row.appId + row.person, row]));
   return named.map(({ appId, person }) => connections.get(appId + person));
 }
