@@ -95,7 +95,13 @@ test('a request with a wrong callback or no PKCE never reaches the page', async 
 test('consenting again shows the present grant, and changes it for older tokens too', async () => {
   const app = await appWith({ scopes: ['profile', 'nights', 'days'] });
   const older = await connect(person, app, ['profile', 'nights']);
-  expect(ticks(await consentPage(app))).toEqual({ profile: true, nights: true, days: false });
+  const page = await consentPage(app);
+  expect(ticks(page)).toEqual({ profile: false, nights: true, days: true });
+  expect(page.html.match(/You (don’t )?allow this now/g)!.map((note) => !note.includes('don’t'))).toEqual([
+    true,
+    true,
+    false,
+  ]);
   await connect(person, app, ['days']);
   expect((await ok(older.get('/v1/me'))).scopes).toEqual(['days']);
 });

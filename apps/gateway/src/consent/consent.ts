@@ -44,14 +44,14 @@ export class Consent {
     );
     const lines = ask.scopes.map((scope) => {
       const { label, description, requires, behindSwitch, ticked } = SCOPES[scope];
-      // A line that the person has answered before starts as they left it.
-      const start = grant?.asked.includes(scope) ? grant.scopes.includes(scope) : ticked;
       return {
         scope,
         label,
         description,
         requires,
-        ticked: refused?.ticked.includes(scope) ?? start,
+        ticked: refused?.ticked.includes(scope) ?? ticked,
+        // The boxes always start the same, so an earlier answer is shown beside its line.
+        earlier: grant?.asked.includes(scope) ? grant.scopes.includes(scope) : null,
         switchedOff: behindSwitch && !requires && !visitor.journal_sharing,
       };
     });

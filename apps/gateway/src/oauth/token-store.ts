@@ -6,6 +6,8 @@ import { oauthError } from './oauth-error.js';
 
 /** Assistants refresh in parallel, so a rotated token stays good this long. Using it later revokes its family. */
 const REFRESH_GRACE = `interval '2 minutes'`;
+/** Each refresh leaves a row until it expires, so a client that is stuck in a loop is slowed. */
+const REFRESHES_A_MINUTE = 200;
 
 /** To oidc-provider every grant holds every scope. The live grant decides, at each request. */
 export const EVERY_SCOPE = SCOPE_NAMES.join(' ');
@@ -61,6 +63,14 @@ export async function findToken(tx: Tx, kind: CredentialKind, token: string): Pr
 }
 
 export async function consumeToken(tx: Tx, token: string): Promise<void> {
+  const { recent } = (await tx.row<{ recent: number }>(
+    `SELECT count(*)::integer AS recent FROM consent.credentials given JOIN consent.credentials other USING (grant_id, kind)
+     WHERE given.hash = $1 AND kind = 'refresh_token' AND other.created_at > now() - interval '1 minute'`,
+    [hashToken(token)],
+  ))!;
+  if (recent > REFRESHES_A_MINUTE) {
+    throw oauthError('slow_down', 'This connection has refreshed too often. Try again in a minute.', 429);
+  }
   const consumed = await tx.run(
     `UPDATE consent.credentials SET consumed_at = coalesce(consumed_at, now())
      WHERE hash = $1 AND (consumed_at IS NULL OR kind = 'refresh_token')`,

@@ -28,6 +28,16 @@ test('ten refreshes at once all work, and after the grace that token revokes its
   expect(await statusOf(otherFamily.token)).toBe(200);
 });
 
+test('a connection that refreshes in a loop is slowed, and its token works again a minute later', async () => {
+  const { refresh_token } = await connect(person, app, ['nights']);
+  const ofApp = (text) => keely.sql({ text, values: [app.client_id] });
+  await ofApp(`INSERT INTO consent.credentials (hash, kind, person_id, app_id, grant_id)
+    SELECT uuid_send(gen_random_uuid()), 'refresh_token', person_id, app_id, id FROM consent.grants, generate_series(1, 200) WHERE app_id = $1`);
+  expect(await refresh(refresh_token)).toMatchObject({ status: 429, body: { error: 'slow_down' } });
+  await ofApp(`UPDATE consent.credentials SET created_at = created_at - interval '1 minute' WHERE app_id = $1`);
+  expect((await refresh(refresh_token)).status).toBe(200);
+});
+
 test('after a disconnect, old tokens and codes stay dead even if the person connects again', async () => {
   const old = await connect(person, app, ['nights']);
   const unusedCode = await authorize(person, app, ['nights']);
