@@ -167,3 +167,13 @@ test('an old export opens on its last night, not on the stray steps after it', a
   expect((await open(person, '/trends')).html).toContain('to 14 Jan 2026');
   expect((await open(person, '/?date=2026-03-01')).html).toMatch(/See 14 Jan 2026[^]*40 steps/);
 });
+
+test('a change of device is named on Trends, and starts a new normal range', async () => {
+  const person = await signUp(keely);
+  await importFile(person, 'whoop.zip', await whoopZip());
+  expect((await open(person, '/trends')).html).not.toContain('More than one device');
+  const sleep = { start: '2026-01-14T23:00:00Z', end: '2026-01-15T07:00:00Z', hrv_ms: 120 };
+  await ok(person.post('/v1/sync', { band: { name: 'Ring' }, sleeps: [sleep] }));
+  expect((await open(person, '/trends')).html).toContain('More than one device');
+  expect((await open(person, '/')).html).toMatch(/120 ms[^]*Learning your normal/);
+});

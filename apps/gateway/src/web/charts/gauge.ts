@@ -22,11 +22,14 @@ export function drawGauge({ axis, tick = tickText, bars, range, line, dot, thin,
     x: x(Math.min(from, to)),
     width: percent(Math.abs(share(axis, to) - share(axis, from))),
   });
-  const text = (at: number, label: string): object => {
+  // Within `edge` of an end, text runs inward so that it stays on the page.
+  const text = (at: number, label: string, edge = 0.08): object => {
     const place = share(axis, at);
-    return { x: x(at), label, anchor: place < 0.08 ? 'start' : place > 0.92 ? 'end' : 'middle' };
+    return { x: x(at), label, anchor: place < edge ? 'start' : place > 1 - edge ? 'end' : 'middle' };
   };
-  const caption = range ? text((range.from + range.to) / 2, range.label) : line?.label && text(line.at, line.label);
+  const caption = range
+    ? text((range.from + range.to) / 2, range.label)
+    : line?.label && text(line.at, line.label, 0.2);
   return {
     ...words,
     caption,

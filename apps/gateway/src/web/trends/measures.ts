@@ -158,6 +158,12 @@ export const rangeText = ({ text }: Measure, { low, high }: { low: number; high:
 export const datesUpTo = (last: string, count: number): string[] =>
   Array.from({ length: count }, (_, index) => addDays(last, index + 1 - count));
 
+/** Whether more than one device or method measured it on these days. */
+export function isMixed(measure: Measure, days: Day[]): boolean {
+  const measured = days.filter((day) => typeof measure.read(day) === 'number');
+  return new Set(measured.map((day) => measure.seriesOf?.(day))).size > 1;
+}
+
 /** A point for each date, with the range that was normal before it. `days` are newest first, as the API lists them. */
 export function pointsOf(measure: Measure, days: Day[], dates: string[]): Point[] {
   const { rule, factor = 1, limits: [least = -Infinity, most = Infinity] = [] } = measure;

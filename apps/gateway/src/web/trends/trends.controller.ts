@@ -12,7 +12,7 @@ import { Show } from '../frame/show.js';
 import effectsPage from './effects.eta';
 import { effectsOf } from './effects.js';
 import { latestDates } from './latest.js';
-import { datesUpTo, LEARNING_DAYS, measuresFor, pointsOf, type Day } from './measures.js';
+import { datesUpTo, isMixed, LEARNING_DAYS, measuresFor, pointsOf, type Day } from './measures.js';
 import { PERIODS, trendOf } from './trend.js';
 import trendsPage from './trends.eta';
 
@@ -39,8 +39,10 @@ export class TrendsController {
     const dates = datesUpTo(to, period.days);
     const days = await api.all<Day>('/v1/days', { from: addDays(dates[0]!, -LEARNING_DAYS), to });
 
+    const shown = days.filter(({ date }) => date >= dates[0]!);
     const trends = Object.values(measuresFor(show)).map((measure) => ({
       label: measure.label,
+      mixed: isMixed(measure, shown),
       card: trendOf(measure, pointsOf(measure, days, dates), period, show),
     }));
     const shifted = (by: number): string => withQuery('/trends', { over, to: addDays(to, by) });
@@ -55,7 +57,7 @@ export class TrendsController {
         periods: [...PERIODS].map(([name, { label }]) => [label, withQuery('/trends', { over: name, to: asked })]),
         earlier: shifted(-period.days),
         later: last && to < last && shifted(period.days),
-        cards: trends.flatMap(({ card }) => card ?? []),
+        cards: trends.flatMap(({ card, mixed }) => (card ? { ...card, mixed } : [])),
         unmeasured: trends.filter(({ card }) => !card).map(({ label }) => label),
       },
     });
