@@ -11,7 +11,7 @@ const browser = await startBrowser();
 const keely = await EmbeddedKeely.start({ TZ }, [process.execPath, built('keely'), 'start', '--demo']);
 try {
   const [, email, password] = await eventually(() => /Email +(\S+)\s+Password +(\S+)/.exec(keely.log()) ?? false);
-  const page = await newPage(browser, { baseURL: keely.url, viewport: { width: 1120, height: 1300 } });
+  const page = await newPage(browser, { baseURL: keely.url, viewport: { width: 1120, height: 1256 } });
   await page.goto('/');
   await signIn(page, { email: email!, password: password! });
   await page.screenshot({ path: 'docs/images/today.png' });
