@@ -8,8 +8,7 @@ test('the demo’s sign-in and commands work as printed, and a restart makes no 
   keely = await EmbeddedKeely.start({}, [process.execPath, built('keely'), 'start', '--demo']);
   const printed = await eventually(async () => keely.log().includes('See its runs') && keely.log());
   const [read, send, runs] = printed.match(/^ {2}(curl|echo) .*/gm)!;
-  const paste = (command) =>
-    JSON.parse(execSync(command, { stdio: 'pipe' }).toString());
+  const paste = (command) => JSON.parse(execSync(command, { stdio: 'pipe' }).toString());
 
   const day = paste(read);
   expect(day).toMatchObject({ nights: { recovery: { score: expect.any(Number) } }, not_allowed: ['workouts'] });
