@@ -11,7 +11,7 @@ function wrap(lead: string, text: string): string {
   return lead + lines.join(`\n${' '.repeat(lead.length)}`);
 }
 
-function describeTable(scope: Scope, name: string, table: Table, differences: string[]): string[] {
+function describeTable(scope: Scope, name: string, table: Table, differences: string[]): string {
   const rules = table.rules.filter((rule) => rule.where.some((condition) => condition.scope === scope));
   const verbs = rules.flatMap(({ commands }) => commands.map((command) => VERBS[command]));
   const limits = rules.flatMap(({ where }) => where.flatMap(({ limit }) => limit ?? []));
@@ -21,15 +21,12 @@ function describeTable(scope: Scope, name: string, table: Table, differences: st
     (difference) => difference.startsWith(`${name} `) || /^(The role |\S+\()/.test(difference),
   );
   const lead = `  ${inDoubt ? '✗' : '✓'} ${name.padEnd(26)}`;
-  return [
-    wrap(lead, list(verbs, 'conjunction') + only),
-    wrap(' '.repeat(lead.length), `(${table.columns!.join(', ')})`),
-  ];
+  return wrap(lead, `${list(verbs, 'conjunction')} (${table.columns!.join(', ')})${only}`);
 }
 
 function describeScope(scope: Scope, differences: string[]): string {
   const { label, description } = SCOPES[scope];
-  const tables = tablesOpenedBy(scope).flatMap(({ schema, table }) =>
+  const tables = tablesOpenedBy(scope).map(({ schema, table }) =>
     describeTable(scope, `${schema.name}.${table.name}`, table, differences),
   );
   return [`${scope} · ${label}`, wrap('  ', `“${description}”`), '', ...tables].join('\n');
@@ -41,7 +38,7 @@ function describeClosedTables(): string {
     const closed = tables.filter((table) => !opened.includes(table));
     return wrap(`  ${name.padEnd(10)}`, closed.map((table) => table.name).join(', '));
   });
-  return ['No scope opens any other table', ...schemas].join('\n');
+  return ['A connected app’s token opens no other table', ...schemas].join('\n');
 }
 
 /** Scope by scope, what the page says and the tables and columns that it opens. */

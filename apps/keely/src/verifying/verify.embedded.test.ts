@@ -16,7 +16,9 @@ test('it prints each scope’s promise with the tables and columns that it opens
   for (const scope of SCOPE_NAMES)
     expect(oneLine(stdout)).toContain(`${SCOPES[scope].label} “${SCOPES[scope].description}”`);
   expect(oneLine(stdout)).toContain('✓ health.nights read (person_id, date, body)');
-  expect(oneLine(stdout)).toContain('✓ journal.entries add and delete, only the app’s own rows');
+  expect(oneLine(stdout)).toContain(
+    '✓ journal.entries add and delete (id, person_id, date, place, app_id, imported, text), only the app’s own rows',
+  );
   expect(stdout).not.toContain('✗');
 });
 
