@@ -17,6 +17,7 @@ class ReferenceModule {}
 type Paths = Record<string, Record<string, OperationObject>>;
 
 const metadata = <T>(key: string, target: object): T[] => (Reflect.getMetadata(key, target) as T[] | undefined) ?? [];
+const namesIn = (value: object): string[] => JSON.stringify(value).match(/(?<=#\/components\/schemas\/)\w+/g) ?? [];
 const handlersOf = ({ prototype }: Type): [string, object][] =>
   Object.entries(Object.getOwnPropertyDescriptors(prototype)).map(([name, { value = {} }]) => [name, value as object]);
 const operationId = (controller: string, method: string): string =>
@@ -90,6 +91,14 @@ function grouped(paths: Paths): Paths {
   return Object.fromEntries(entries);
 }
 
+/** Validation takes a missing body for an empty one. */
+function withOptionalBody(operation: OperationObject, schemas: Record<string, object>): OperationObject {
+  const { requestBody } = operation;
+  if (!requestBody) return operation;
+  const required = namesIn(requestBody).some((name) => 'required' in schemas[name]!);
+  return { ...operation, requestBody: { ...requestBody, required } };
+}
+
 export async function makeDocument(version: string): Promise<object> {
   describeFields();
   const controllers = DEFINITIONS.flatMap(({ module }) => metadata<Type>('controllers', module)).filter(servesApi);
@@ -101,7 +110,11 @@ export async function makeDocument(version: string): Promise<object> {
     if (!path.startsWith('/v1/')) continue;
     for (const [method, operation] of Object.entries(item)) {
       const route = `${method.toUpperCase()} ${path}`;
-      (paths[path] ??= {})[method] = complete(route, operation, access.get(operation.operationId!)!);
+      (paths[path] ??= {})[method] = complete(
+        route,
+        withOptionalBody(operation, components!.schemas!),
+        access.get(operation.operationId!)!,
+      );
     }
   }
   return {
@@ -119,7 +132,6 @@ export async function makeDocument(version: string): Promise<object> {
 
 /** Leaves out the shapes that only internal routes use. */
 function reachedFrom(paths: Paths, schemas: Record<string, object>): Record<string, object> {
-  const namesIn = (value: object): string[] => JSON.stringify(value).match(/(?<=#\/components\/schemas\/)\w+/g) ?? [];
   const names = new Set(namesIn(paths));
   for (const name of names) for (const inner of namesIn(schemas[name]!)) names.add(inner);
   return Object.fromEntries([...names].sort().map((name) => [name, refineSchema(schemas[name]!)]));

@@ -8,6 +8,7 @@ export const RAW_BODIES: Record<string, Partial<OperationObject>> = {
   'POST /v1/imports': {
     requestBody: { required: true, description: 'The file.', content: { 'application/octet-stream': BYTES } },
   },
+  'POST /v1/sync': { requestBody: { required: true, content: jsonOf('SyncPost')! } },
   'GET /v1/account/export': { responses: { 200: { description: 'A zip.', content: { 'application/zip': BYTES } } } },
 };
 
