@@ -56,6 +56,7 @@ test.each([
   [{ steps: [note('{{ paylod.date }}')] }, '"paylod" is not a variable'],
   [{ steps: [note('{{ steps.day.nights }}')] }, 'steps.day is not an earlier step'],
   [{ steps: [note('a', { if: 'steps.note.id' })] }, 'steps.note is not an earlier step'],
+  [{ steps: [note('a', { if: '{{ payload.n }} > 1' })] }, 'compares outside its braces'],
   [{ steps: [note('{% include "package.json" %}')] }, 'tag "include" not found'],
   [{ steps: [note('x'.repeat(70_000))] }, '64 KiB'],
   [{ steps: [note('a')], concurrency: 0 }, 'from 1 to 100'],

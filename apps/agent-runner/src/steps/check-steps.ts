@@ -1,4 +1,5 @@
 import { invalidRequest } from '@keely/contracts';
+import { TokenKind } from 'liquidjs';
 import type { z } from 'zod';
 import type { StepDefinition } from '../agents/agent.dto.js';
 import { AGENT_TOOLS } from '../tools/agent-tools.js';
@@ -26,6 +27,16 @@ function checkTemplate(source: string, earlierSteps: string[]): void {
   }
 }
 
+/** `{{ a }} == 1` would print as "2 == 1", a text that always holds. */
+function checkCondition(condition: string, earlierSteps: string[]): void {
+  const source = conditionTemplate(condition);
+  checkTemplate(source, earlierSteps);
+  const texts = parseTemplate(source).filter(({ token }) => token.kind === TokenKind.HTML);
+  if (texts.some(({ token }) => /[<>=]|\b(and|or|contains)\b/.test(token.getText()))) {
+    throw new Error('if compares outside its braces. Leave them out, as in: payload.count > 1');
+  }
+}
+
 /** Finds now whatever would fail, or silently print nothing, on every run. */
 export function checkSteps(steps: StepDefinition[]): void {
   const earlier: string[] = [];
@@ -33,7 +44,7 @@ export function checkSteps(steps: StepDefinition[]): void {
     try {
       if (earlier.includes(step.id)) throw new Error('another step has the same id');
       checkFields(step);
-      if (step.if) checkTemplate(conditionTemplate(step.if), earlier);
+      if (step.if) checkCondition(step.if, earlier);
       mapTexts(step.input, (source) => checkTemplate(source, earlier));
     } catch (error) {
       throw invalidRequest(`Step "${step.id}": ${(error as Error).message.slice(0, 500)}.`);
