@@ -70,7 +70,7 @@ ALTER TABLE runner.run_contents ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECUR
 GRANT SELECT ON runner.run_contents TO keely_agent_runner;
 GRANT SELECT, INSERT, UPDATE, DELETE ON runner.run_contents TO keely_agent_runner_worker;
 CREATE POLICY owner ON runner.run_contents FOR ALL TO keely_agent_runner_owner USING (true) WITH CHECK (true);
-CREATE POLICY caller_select_1 ON runner.run_contents FOR SELECT TO keely_agent_runner USING (((app_id = ( SELECT consent.own_app() AS own_app)) AND (cardinality(consent.withdrawn(grant_id, scopes)) = 0)));
+CREATE POLICY caller_select_1 ON runner.run_contents FOR SELECT TO keely_agent_runner USING (((app_id = ( SELECT consent.own_app() AS own_app)) AND (cardinality(consent.withdrawn(grant_id, scopes)) = 0) AND (NOT consent.grant_ended(grant_id))));
 CREATE POLICY worker_select_1 ON runner.run_contents FOR SELECT TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app)));
 CREATE POLICY worker_insert_1 ON runner.run_contents FOR INSERT TO keely_agent_runner_worker WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));
 CREATE POLICY worker_update_1 ON runner.run_contents FOR UPDATE TO keely_agent_runner_worker USING ((app_id = ( SELECT consent.worker_app() AS worker_app))) WITH CHECK ((app_id = ( SELECT consent.worker_app() AS worker_app)));

@@ -89,6 +89,13 @@ test('disconnecting erases a person’s runs for good', async () => {
   });
 });
 
+test('a run that read nothing shows as erased at once, however late the disconnection’s event is', async () => {
+  const { app, id } = await setUp();
+  const run = await runAgent(app, { steps: [] }, { person: id, payload: SECRET });
+  await keely.sql({ text: 'DELETE FROM consent.grants WHERE app_id = $1', values: [app.client_id] });
+  expect(await read(app, run)).toMatchObject({ person: null, erased: 'disconnected', payloadBase64: null });
+});
+
 test('a run that is under way when its person is deleted brings no row back', async () => {
   const gate = newGate();
   const { app, person, id, receiver } = await setUp(() => gate.opened);

@@ -7,16 +7,21 @@ import { OUTLINE_COLUMNS, type RunOutline } from './run.js';
 import { showRun } from './show-run.js';
 
 const PAGE_BYTES = 8 * 1024 * 1024;
-const COLUMNS = `${OUTLINE_COLUMNS}, consent.withdrawn(r.grant_id, r.scopes) AS withdrawn`;
+const COLUMNS = `${OUTLINE_COLUMNS}, consent.withdrawn(r.grant_id, r.scopes) AS withdrawn,
+  consent.grant_ended(r.grant_id) AS disconnected`;
 
-type Row = RunOutline & { withdrawn: Scope[] };
+type Row = RunOutline & { withdrawn: Scope[]; disconnected: boolean };
+
+/** A run reads as erased from the moment that its person disconnects, though the event that erases it comes later. */
+const outlineOf = (row: Row): RunOutline =>
+  row.disconnected ? { ...row, subject: null, erased: 'disconnected' } : row;
 
 async function show(tx: Tx, rows: Row[]): Promise<Run[]> {
   const contents = await readContents(
     tx,
     rows.map(({ id }) => id),
   );
-  return rows.map((row) => showRun(row, contents.get(row.id)!, row.withdrawn));
+  return rows.map((row) => showRun(outlineOf(row), contents.get(row.id)!, row.withdrawn));
 }
 
 export async function findRun(tx: Tx, id: string): Promise<Run | undefined> {

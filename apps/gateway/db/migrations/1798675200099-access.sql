@@ -231,6 +231,17 @@ $body$;
 REVOKE ALL ON FUNCTION consent.provider_accepted(of_grant uuid, provider text) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.provider_accepted(of_grant uuid, provider text) TO keely_agent_runner_worker;
 
+CREATE OR REPLACE FUNCTION consent.grant_ended(of_grant uuid) RETURNS boolean
+LANGUAGE plpgsql STABLE SECURITY DEFINER
+SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
+AS $body$
+  BEGIN
+    RETURN of_grant IS NOT NULL AND NOT EXISTS (SELECT FROM consent.grants WHERE id = of_grant);
+  END
+$body$;
+REVOKE ALL ON FUNCTION consent.grant_ended(of_grant uuid) FROM PUBLIC;
+GRANT EXECUTE ON FUNCTION consent.grant_ended(of_grant uuid) TO keely_agent_runner;
+
 CREATE OR REPLACE FUNCTION consent.withdrawn(of_grant uuid, used text[]) RETURNS text[]
 LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off

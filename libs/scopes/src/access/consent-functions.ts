@@ -113,6 +113,14 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     body: 'RETURN EXISTS (SELECT FROM consent.grants WHERE id = of_grant AND provider = ANY (providers));',
   },
   {
+    // False for null, which is no grant.
+    name: 'grant_ended',
+    args: 'of_grant uuid',
+    returns: 'boolean',
+    callers: roles(['agent-runner'], 'caller'),
+    body: 'RETURN of_grant IS NOT NULL AND NOT EXISTS (SELECT FROM consent.grants WHERE id = of_grant);',
+  },
+  {
     // Those of `used` that the grant no longer opens: all of them, if it is gone.
     name: 'withdrawn',
     args: 'of_grant uuid, used text[]',
