@@ -30,6 +30,8 @@ async function runAll(names: string[], sizes: Sizes): Promise<void> {
   requirePrograms(...new Set([...Servers.programs, ...names.flatMap((name) => BENCHMARKS[name]!.needs ?? [])]));
   const servers = await Servers.start();
   const folder = mkdtempSync(join(tmpdir(), 'keely-bench-'));
+  const cleanUp = (): Promise<void> => servers.stop().then(() => rmSync(folder, { recursive: true, force: true }));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void cleanUp().then(() => process.exit(1)));
   const rows: Record<string, string>[] = [];
   try {
     for (const name of names) {
@@ -45,8 +47,7 @@ async function runAll(names: string[], sizes: Sizes): Promise<void> {
       rows.push(...own);
     }
   } finally {
-    await servers.stop();
-    rmSync(folder, { recursive: true });
+    await cleanUp();
   }
   console.log(
     `${cpus().length} × ${cpus()[0]!.model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`,

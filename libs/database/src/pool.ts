@@ -9,6 +9,8 @@ export function openPool(url: string, max: number): pg.Pool {
     connectionString: url,
     max,
     connectionTimeoutMillis: 3000,
+    // A new connection costs a process, a password exchange and every plan again, so a lull does not end one.
+    idleTimeoutMillis: 60_000,
     // Statements that are sent without waiting for each other share a round trip.
     pipeline: true,
     keepAlive: true,
