@@ -147,7 +147,8 @@ try {
   await checkInstall(join(project, `keely-${manifest.version}.tgz`));
 
   // Its dependencies stay, which spares fetching them again. This installs the last commit, not the working tree.
-  rmSync(installed, { recursive: true });
+  // The link goes too, since npm makes a program executable only as it links it.
+  for (const path of [bin, installed]) rmSync(path, { recursive: true });
   await checkInstall(`git+${pathToFileURL(process.cwd()).href}`);
 } finally {
   rmSync(project, { recursive: true, force: true });
