@@ -1,5 +1,5 @@
 // Builds dist/<app>.js from each app's main.ts, and a file for each worker thread's entry and for the commands.
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { bundle } from './bundle.js';
 import { root } from './checkout.js';
@@ -15,3 +15,4 @@ for (const app of readdirSync(`${root}apps`)) {
 }
 
 await bundle({ entryPoints, outdir: 'dist', banner: { js: '#!/usr/bin/env node' } });
+if (entryPoints.keely) chmodSync(`${root}dist/keely.js`, 0o755);

@@ -147,7 +147,6 @@ try {
   await checkInstall(join(project, `keely-${manifest.version}.tgz`));
 
   // Its dependencies stay, which spares fetching them again. This installs the last commit, not the working tree.
-  // The link goes too, since npm makes a program executable only as it links it.
   for (const path of [bin, installed]) rmSync(path, { recursive: true });
   await checkInstall(`git+${pathToFileURL(process.cwd()).href}`);
 } finally {
