@@ -6,7 +6,10 @@ const BYTES = { schema: { type: 'string', format: 'binary' } };
 /** These handlers read or write a stream, so their types do not show it. */
 export const RAW_BODIES: Record<string, Partial<OperationObject>> = {
   'POST /v1/imports': {
-    requestBody: { required: true, description: 'The file.', content: { 'application/octet-stream': BYTES } },
+    requestBody: {
+      description: 'The file. If it cannot be read, or is empty, the import’s report says so.',
+      content: { 'application/octet-stream': BYTES },
+    },
   },
   'POST /v1/sync': { requestBody: { required: true, content: jsonOf('SyncPost')! } },
   'GET /v1/account/export': { responses: { 200: { description: 'A zip.', content: { 'application/zip': BYTES } } } },

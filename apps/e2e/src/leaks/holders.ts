@@ -19,6 +19,8 @@ export interface Holder extends Consent {
   person?: PersonName;
   app?: AppName;
   appId?: string;
+  /** It may read as the app would, but the gateway passes on none of its changes. */
+  onlyReads?: boolean;
 }
 
 export const EVERYTHING: Consent = { scopes: SCOPE_NAMES, journalOn: true };
@@ -113,7 +115,7 @@ export async function otherHolders(world: World): Promise<Holder[]> {
     { label: 'a session', token: session, role: 'person', person: 'ann', ...EVERYTHING },
     { ...connectionOf(world, { ...part, scopes }, scoped.key), label: 'a scoped key', appId: scoped.client_id },
     { ...connectionOf(world, part, await plant(world, 'run')), label: 'a run’s token' },
-    { ...connectionOf(world, part, await plant(world, 'preview')), label: 'a preview’s token' },
+    { ...connectionOf(world, part, await plant(world, 'preview')), label: 'a preview’s token', onlyReads: true },
     { label: 'a sync key', token: sync.key, role: 'sender', person: 'ann', ...NOTHING },
     { label: 'an import’s token', token: await plant(world, 'handover'), role: 'import', person: 'ann', ...NOTHING },
     apiKeyOf(world, 'beta'),

@@ -70,7 +70,7 @@ function idsHiddenFrom({ people, apps }: World, { role, app }: Holder): string[]
 async function tryRoute(world: World, holder: Holder, route: string, terms: Terms, findings: Findings): Promise<void> {
   const [method, template] = route.split(' ');
   const { own, foreign } = idsFor(world, holder);
-  const refusal = refusalOf(holder, terms);
+  const refusal = refusalOf(holder, holder.onlyReads && method !== 'GET' ? { ...terms, roles: [] } : terms);
 
   async function attempt(what: string, path: string, expected: Refusal | undefined): Promise<Outcome> {
     const outcome = await send(world, holder.token, method, path, terms.sends);
