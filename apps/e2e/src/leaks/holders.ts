@@ -19,7 +19,7 @@ export interface Holder extends Consent {
   person?: PersonName;
   app?: AppName;
   appId?: string;
-  /** It may read as the app would, but the gateway passes on none of its changes. */
+  /** It reads as the app would, but never writes. */
   onlyReads?: boolean;
 }
 
