@@ -10,8 +10,11 @@ const leftOut = [
 ];
 if (!process.env.KEELY_SAMPLES) leftOut.push('samples');
 
+// These libraries' tests reach no server, so a second stack would tell nothing new.
+const serverless = stack === 'cluster' ? ['/libs/(formats|history|scores|signatures|tools)/'] : [];
+
 export default {
-  testPathIgnorePatterns: leftOut.map((need) => `\\.${need}\\.test\\.ts$`),
+  testPathIgnorePatterns: [...leftOut.map((need) => `\\.${need}\\.test\\.ts$`), ...serverless],
   roots: ['apps', 'libs'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts', '.sql', '.eta', '.css', '.svg'],

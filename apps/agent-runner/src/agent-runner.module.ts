@@ -4,7 +4,7 @@ import { Module } from '@nestjs/common';
 import { AgentsController } from './agents/agents.controller.js';
 import { Agents } from './agents/agents.service.js';
 import { ErasureController } from './erasure/erasure.controller.js';
-import { PurgeWorker } from './erasure/purge.worker.js';
+import { PurgeWorker } from './erasure/purge-worker.js';
 import { IntakeController } from './intake/intake.controller.js';
 import { Intake } from './intake/intake.service.js';
 import { Allowances } from './models/allowances.service.js';
@@ -20,7 +20,7 @@ import { RunTokens } from './tools/run-tokens.js';
 import { ToolCaller } from './tools/tool-caller.js';
 import { ToolsController } from './tools/tools.controller.js';
 import { Recorder } from './work/recorder.js';
-import { RunWorker, WorkerSettings } from './work/run.worker.js';
+import { RunWorker, WorkerSettings } from './work/run-worker.js';
 
 @Module({
   imports: [OutboundModule],

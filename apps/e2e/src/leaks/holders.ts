@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CallerRole } from '@keely/contracts';
 import { SCOPE_NAMES, SCOPES, validScopeSets, type Scope } from '@keely/scopes';
-import { authorize, ok, tokenRequest, visitorOf } from '@keely/testing';
+import { authorize, ok, onCluster, tokenRequest, visitorOf } from '@keely/testing';
 import { SCOPE_OF, type AppName, type Kind, type PersonName } from './markers.js';
 import type { World } from './world.js';
 
@@ -52,8 +52,13 @@ export async function setConsent({ people, apps }: World, { scopes, journalOn }:
   await ok(people.ann.client.patch('/v1/account', { journal_sharing: journalOn }));
 }
 
+/** None, each alone, the journal's pair and all: what the embedded stack's one connection can try in a few seconds. */
+const isExtreme = ({ scopes }: Consent): boolean =>
+  scopes.filter((scope) => !SCOPES[scope].requires).length <= 1 || scopes.length === SCOPE_NAMES.length;
+const SWEPT = onCluster || process.env.KEELY_WHOLE_MATRIX ? EVERY_CONSENT : EVERY_CONSENT.filter(isExtreme);
+
 export async function sweep(world: World, attempt: (consent: Consent) => Promise<void>): Promise<void> {
-  for (const consent of EVERY_CONSENT) {
+  for (const consent of SWEPT) {
     await setConsent(world, consent);
     await attempt(consent);
   }

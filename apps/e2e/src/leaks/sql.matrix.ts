@@ -86,6 +86,8 @@ function withAnswers(condition: string, world: World, holder: Holder, named: Nam
     .replace(/\( SELECT consent\.(\w+)\((?:'(.+?)'::text)?\) AS \w+\)/g, (call, name, scope) =>
       name in answers(scope) ? quote(answers(scope)[name]) : call,
     )
+    // The matrix narrows grants, and never ends one.
+    .replace('consent.grant_ended(grant_id)', 'false')
     .replace(/cardinality\(consent\.withdrawn\(.*\)\) = 0/, `run_id <> ALL ('{${annsRuns}}') OR scopes <@ '{${open}}'`);
   if (answered.includes('consent.')) throw new Error(`The matrix does not know what this should open: ${condition}`);
   return answered;

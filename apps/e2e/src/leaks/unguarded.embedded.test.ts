@@ -51,5 +51,5 @@ test('with a policy loosened as well, the matrix finds the leak', async () => {
   await keely.sql(`ALTER POLICY caller_select_1 ON health.nights USING (true)`);
 
   await tryRoutes(world, connectionOf(world, consent), findings);
-  expect(findings.leaks).toContain('GET /v1/nights, with [days] with the switch off shows ann.nights');
+  expect(findings.leaks).toContain('GET /v1/nights, with [days] with the switch off shows ann.nights, bob.nights');
 });

@@ -29,5 +29,5 @@ export const rotateSecretCommand = new Command('rotate-secret')
 export const resealCommand = new Command('reseal')
   .description('seal everything under KEELY_SECRET, once every service of a cluster runs with it')
   .action(async () => {
-    console.log(`Resealed: ${await operate('reseal', {})}. KEELY_PREVIOUS_SECRET can now be removed.`);
+    console.log(`Resealed: ${await operate('reseal', null)}. KEELY_PREVIOUS_SECRET can now be removed.`);
   });

@@ -11,7 +11,7 @@ export async function showDemo(embedded: Embedded, url: string): Promise<string>
   if (!existsSync(folder.path(FILE))) folder.writePrivate(FILE, JSON.stringify(await makeDemo(embedded)));
   const demo = JSON.parse(readFileSync(folder.path(FILE), 'utf8')) as Demo;
   // In full, since a checkout’s command is not on the PATH.
-  const keely = `node "${fileURLToPath(import.meta.url)}"`;
+  const keely = `node "${fileURLToPath(new URL('keely.js', import.meta.url))}"`;
   return `
 This is a demo, and its person’s data is generated. Sign in at ${url}/sign-in
   Email     ${demo.email}
