@@ -12,6 +12,11 @@ export class Connection {
     return this.client.pipeline === true;
   }
 
+  /** A service logs in as its caller's role, so a request need not pay for switching to it. */
+  begin(mode: string, role: string): Promise<pg.QueryResult> {
+    return this.send(this.client.user === role ? `BEGIN ${mode}` : `BEGIN ${mode}; SET LOCAL ROLE ${role}`);
+  }
+
   send(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
     if (!this.pipelines) {
       const answer = this.previous.then(() => this.client.query(query));

@@ -42,8 +42,8 @@ export class Database {
 
   /** `as` for one statement, in one round trip. It is sent before the caller is known, so the policies pick its rows. */
   async read<Row>(caller: Caller, { statement, values }: Select<Row>): Promise<{ who: Identity; rows: Row[] }> {
-    const [who, rows] = await this.transaction('caller', ONE_SNAPSHOT, caller.trace, (tx, connection) =>
-      Promise.all([handOver(tx, caller), tx.rows<Row>(statement, values), connection.commit()]),
+    const [who, rows] = await this.transaction('caller', ONE_SNAPSHOT, caller.trace, (tx) =>
+      Promise.all([handOver(tx, caller), tx.rows<Row>(statement, values), tx.commit()]),
     );
     return { who: authorize(who, caller.requirement), rows };
   }
@@ -108,7 +108,7 @@ export class Database {
 
   /** Work with no caller: sign-in, deliveries, the outbox and jobs. It never sees a health or journal row. */
   system<T>(work: Work<T>, trace?: string): Promise<T> {
-    return this.transaction('system', '', trace, (tx) => work(tx));
+    return this.transaction('system', '', trace, work);
   }
 
   private lock(tx: Tx, id: string): Promise<number> {
@@ -119,12 +119,7 @@ export class Database {
     return tx.run(SHARE_LOCK, [`${this.schema}:${id}`]);
   }
 
-  private async transaction<T>(
-    way: Way,
-    mode: string,
-    trace: string | undefined,
-    work: Work<T, Connection>,
-  ): Promise<T> {
+  private async transaction<T>(way: Way, mode: string, trace: string | undefined, work: Work<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       // PGlite answers without leaving the microtask queue, so a loop of transactions would starve every socket.
       await setImmediate();
@@ -133,13 +128,13 @@ export class Database {
       let connection: Connection | undefined;
       try {
         connection = new Connection((await runner.connect()) as pg.Client);
-        const begun = connection.send(`BEGIN ${mode}; SET LOCAL ROLE ${roleOf(this.service, way)}`);
+        const begun = connection.begin(mode, roleOf(this.service, way));
         // Work can follow in the same round trip: should this fail, the login's own role with no token opens nothing.
         if (!connection.pipelines) await begun;
         // Begun here in one round trip, so TypeORM must be told not to begin its own.
         Object.assign(runner, { isTransactionActive: true, transactionDepth: 1 });
         const tx = new Tx(connection, runner.manager, trace);
-        const working = (async () => work(tx, connection))();
+        const working = (async () => work(tx))();
         // Both have ended before the connection goes back to the pool.
         await Promise.allSettled([begun, working]);
         const [, result] = await Promise.all([begun, working]);

@@ -50,6 +50,11 @@ export class Tx {
     await this.connection.send('SET LOCAL enable_seqscan = off; SET LOCAL jit = off');
   }
 
+  /** Commits in the same round trip as the statements already sent, unless one of them fails. None may follow it. */
+  commit(): Promise<void> {
+    return this.connection.commit();
+  }
+
   private query(statement: Statement, values: unknown[]): Promise<pg.QueryResult> {
     return this.connection.send(typeof statement === 'string' ? { text: statement, values } : { ...statement, values });
   }

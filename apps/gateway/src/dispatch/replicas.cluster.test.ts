@@ -44,6 +44,6 @@ test('a service that is down is a 503, and the person can still give and withdra
   expect((await person.patch('/v1/account', { units: 'imperial', max_hr: 180 })).status).toBe(503);
 
   expect(await ok(person.patch('/v1/account', { journal_sharing: false }))).toMatchObject({ units: 'metric' });
-  expect((await visitorOf(person).open(app.connect_url)).html).toContain('may use an outside AI model');
+  expect((await visitorOf(person).open(app.connect_url)).html).toContain('whether its agents use an outside AI model');
   expect((await ok(person.get('/v1/account/access-log'))).data[0]).toMatchObject({ path: '/v1/nights', status: 503 });
 });

@@ -5,7 +5,7 @@ import { connectionsNamed, holdOffErasure } from '../ledger/connections.queries.
 import type { Entry, Outcome } from '../ledger/entry.js';
 import { Ledger } from '../ledger/ledger.js';
 import { HookSettings } from './hook.settings.js';
-import { lockHooks, type Hook } from './hooks.queries.js';
+import { HOOK_CHANGED, lockHooks, lockUnchangedHooks, type Hook } from './hooks.queries.js';
 
 /** A delivery that was verified against `trigger` as the cache had it. */
 export type VerifiedDelivery = Entry & { trigger: Hook };
@@ -62,7 +62,8 @@ export class DeliveryWriter {
       try {
         return await this.database.system((tx) => this.storeAsNew(tx, group));
       } catch (error) {
-        if (!(error instanceof WrongGuess) && sqlState(error) !== UNIQUE_VIOLATION) throw error;
+        if (!(error instanceof WrongGuess) && ![UNIQUE_VIOLATION, HOOK_CHANGED].includes(sqlState(error) ?? ''))
+          throw error;
       }
     }
     const written = await this.database.system((tx) => this.lookUpAndStore(tx, group));
@@ -71,17 +72,16 @@ export class DeliveryWriter {
   }
 
   /**
-   * Guesses that every delivery is new, which the ledger's unique keys check. The rows then leave with the first round
-   * trip, and the database stores them while this process verifies the next group.
+   * Guesses that every delivery is new and its trigger unchanged, and leaves the checking to the database. The rows and
+   * the commit then leave together, and the database stores them while this process verifies the next group.
    */
   private async storeAsNew(tx: Tx, group: VerifiedDelivery[]): Promise<Written[]> {
     await attachConnections(tx, group);
-    const [isCurrent, outcomes] = await Promise.all([
-      lockTriggers(tx, group),
-      this.ledger.record(tx, group, new Map()),
-    ]);
-    if (!group.every(isCurrent) || outcomes.some(({ duplicate }) => duplicate)) throw new WrongGuess();
-    return outcomes;
+    const settled = this.ledger.settle(group, new Map());
+    if (settled.outcomes.some(({ duplicate }) => duplicate)) throw new WrongGuess();
+    const hooks = [...new Set(group.map(({ trigger }) => trigger))];
+    await Promise.all([lockUnchangedHooks(tx, hooks), this.ledger.insert(tx, settled), tx.commit()]);
+    return settled.outcomes;
   }
 
   private async lookUpAndStore(tx: Tx, group: VerifiedDelivery[]): Promise<Written[]> {

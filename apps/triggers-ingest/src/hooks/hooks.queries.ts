@@ -28,9 +28,16 @@ const READ = prepared(`
 
 // Sorted, so that two replicas lock the same triggers in the same order. The ledger's statements are planned once,
 // perhaps while its tables are empty, so they are kept off sequential scans.
-const LOCK = prepared(`
+const LOCKED = `
   SELECT t.id, ${REVISION} AS revision, set_config('enable_seqscan', 'off', true)
-  FROM triggers.triggers t WHERE t.id = ANY ($1) AND t.deleted_at IS NULL ORDER BY t.id FOR NO KEY UPDATE`);
+  FROM triggers.triggers t WHERE t.id = ANY ($1) AND t.deleted_at IS NULL ORDER BY t.id FOR NO KEY UPDATE`;
+const LOCK = prepared(LOCKED);
+
+// Plain SQL cannot raise an error, but it can divide by zero.
+const LOCK_UNCHANGED = prepared(`
+  SELECT 1 / (count(*) = cardinality($1::uuid[]))::integer
+  FROM unnest($1::uuid[], $2::text[]) AS cached(id, revision) JOIN (${LOCKED}) AS locked USING (id, revision)`);
+export const HOOK_CHANGED = '22012';
 
 export async function readHooks(tx: Tx, ids: string[]): Promise<Map<string, Hook>> {
   return new Map((await tx.rows<Hook>(READ, [ids])).map((hook) => [hook.id, hook]));
@@ -40,4 +47,9 @@ export async function readHooks(tx: Tx, ids: string[]): Promise<Map<string, Hook
 export async function lockHooks(tx: Tx, ids: string[]): Promise<Map<string, string | null>> {
   const rows = await tx.rows<{ id: string; revision: string | null }>(LOCK, [ids]);
   return new Map(rows.map(({ id, revision }) => [id, revision]));
+}
+
+/** Locks the triggers, and fails the transaction with `HOOK_CHANGED` unless each is still as given. */
+export function lockUnchangedHooks(tx: Tx, hooks: Hook[]): Promise<unknown> {
+  return tx.run(LOCK_UNCHANGED, [hooks.map(({ id }) => id), hooks.map(({ revision }) => revision)]);
 }

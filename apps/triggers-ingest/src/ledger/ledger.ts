@@ -26,6 +26,12 @@ const COUNT_DUPLICATES = prepared(`
   UPDATE triggers.firings SET duplicates = least(duplicates + cardinality(array_positions($1, run_id)), 2e9)
   WHERE run_id = ANY ($1::uuid[])`);
 
+interface Settled extends ReturnType<typeof deduplicate> {
+  entries: Entry[];
+  seen: Map<string, string>;
+  now: number;
+}
+
 @Injectable()
 export class Ledger {
   private msecs = 0;
@@ -49,10 +55,21 @@ export class Ledger {
    */
   async record(tx: Tx, entries: Entry[], lookedUp?: Map<string, string>): Promise<Outcome[]> {
     if (entries.length === 0) return [];
-    const seen = lookedUp ?? (await this.lookUp(tx, entries));
-    const now = Date.now();
-    const { outcomes, newStrings } = deduplicate(entries.map(keysOf), seen, this.runIds(entries.length, now));
+    const settled = this.settle(entries, lookedUp ?? (await this.lookUp(tx, entries)));
+    await this.insert(tx, settled);
+    const repeated = settled.outcomes.filter(({ duplicate }) => duplicate).map(({ runId }) => runId);
+    if (repeated.length > 0) await tx.run(COUNT_DUPLICATES, [repeated]);
+    return settled.outcomes;
+  }
 
+  /** Gives each entry its run: a new one, or that of an id or signed string in `seen`. It stores nothing. */
+  settle(entries: Entry[], seen: Map<string, string>): Settled {
+    const now = Date.now();
+    return { entries, seen, now, ...deduplicate(entries.map(keysOf), seen, this.runIds(entries.length, now)) };
+  }
+
+  /** Every statement is sent before this returns, so a commit can follow at once. */
+  insert(tx: Tx, { entries, seen, now, outcomes, newStrings }: Settled): Promise<unknown> {
     const fresh = outcomes.flatMap(({ runId, duplicate }, index) =>
       duplicate ? [] : { runId, entry: entries[index]! },
     );
@@ -76,11 +93,7 @@ export class Ledger {
       new Date(now),
       JSON.stringify(newStrings.map((key) => ({ key, run: seen.get(key) }))),
     ]);
-    await Promise.all([inserted, fresh.length > 0 && this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh))]);
-
-    const repeated = outcomes.filter(({ duplicate }) => duplicate).map(({ runId }) => runId);
-    if (repeated.length > 0) await tx.run(COUNT_DUPLICATES, [repeated]);
-    return outcomes;
+    return Promise.all([inserted, fresh.length > 0 && this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh))]);
   }
 
   /** Ids that sort in the order they are made. Their randomness is drawn once, which costs far less than for each. */
