@@ -18,6 +18,6 @@ export interface Run {
   id: string;
   agentId: string;
   status: 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';
-  steps: { status: string; startedAt: string; finishedAt: string | null }[];
+  steps: { status: string }[];
   payloadBase64?: string | null;
 }

@@ -111,6 +111,7 @@ test('the console opens only the visitor’s own apps, and leaves their API key 
   const trigger = await addTrigger(theirs);
   await connect(mine.owner, theirs, ['nights']);
   const statusOf = async (path) => (await open(mine.owner, `/console/apps/${path}`)).status;
+  expect((await open(mine.owner, '/console')).html).toContain('href="/docs"');
   expect(await statusOf(mine.client_id)).toBe(200);
   expect(await statusOf(theirs.client_id)).toBe(404);
   expect(await statusOf(`${mine.client_id}/triggers/${trigger.id}`)).toBe(404);
