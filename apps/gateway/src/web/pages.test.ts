@@ -136,6 +136,7 @@ test('older journal pages reach every entry once, even past a day with more than
     path = /href="([^"]+)">Older/.exec(html)?.[1];
   }
   expect([seen.length, new Set(seen).size]).toEqual([450, 450]);
+  expect((await open(person, '/?date=2026-03-01')).html.match(/Entry \d+/g)).toHaveLength(420);
 });
 
 test('a generated account is marked on every kind of page, and a bad address gets a plain refusal', async () => {

@@ -22,10 +22,10 @@ const DAYS_AHEAD = 3;
 
 /** Null while the journal is down, which should not take the morning's figures with it. */
 async function journalOn(api: Api, date: string): Promise<object | null> {
-  const list = (kind: string): Promise<{ data: object[] }> => api.page(`/v1/journal/${kind}`, { from: date, to: date });
+  const list = (kind: string): Promise<object[]> => api.all(`/v1/journal/${kind}`, { from: date, to: date });
   try {
     const [entries, tags] = await Promise.all([list('entries'), list('tags')]);
-    return { entries: entries.data, tags: tags.data };
+    return { entries, tags };
   } catch (error) {
     if (isOutage(error)) return null;
     throw error;
