@@ -139,6 +139,17 @@ test('older journal pages reach every entry once, even past a day with more than
   expect((await open(person, '/?date=2026-03-01')).html.match(/Entry \d+/g)).toHaveLength(420);
 });
 
+test('a refused journal form keeps each answer beside its own tag', async () => {
+  const person = await signUp(keely);
+  const csrf = /name="csrf" value="([^"]+)"/.exec((await open(person, '/journal')).html)![1]!;
+  const form = { csrf, question: 'caffeine', 'answer-0': 'no', tag: 'beer', text: 'x'.repeat(20_001) };
+  const { status, html } = await visitorOf(person).open('/journal', form);
+  expect(status).toBe(400);
+  expect(html).toContain('id="question-0">caffeine<');
+  expect(html).toContain('name="answer-0" value="no" checked');
+  expect(html).toContain(form.text);
+});
+
 test('a generated account is marked on every kind of page, and a bad address gets a plain refusal', async () => {
   const account = { email: `${randomUUID()}@example.com`, password: randomUUID() };
   await ok(keely.client().post('/v1/account', { ...account, time_zone: 'UTC', generated: true }));

@@ -13,11 +13,15 @@ export interface Question {
   answer: string;
 }
 
-/** The tags that the person has used lately, to be answered again for `date`. */
-export function questionsFor(date: string, days: JournalDay[]): Question[] {
+/**
+ * The tags that the person has used lately, to be answered again for `date`. A refused form keeps its own questions,
+ * because its answers go by position and it may already have saved a new tag.
+ */
+export function questionsFor(date: string, days: JournalDay[], refused: Form): Question[] {
   const own = days.flatMap(({ tags }) => tags).filter((tag) => !tag.client_id);
-  const names = [...new Map(own.map(({ name }) => [name.toLowerCase(), name])).values()].slice(0, MOST_QUESTIONS);
-  return (names.length > 0 ? names : STARTERS).sort().map((name) => {
+  const used = [...new Map(own.map(({ name }) => [name.toLowerCase(), name])).values()].slice(0, MOST_QUESTIONS);
+  const names = refused ? fields(refused, 'question') : (used.length > 0 ? used : STARTERS).sort();
+  return names.map((name) => {
     const logged = own.find((tag) => tag.date === date && tag.name.toLowerCase() === name.toLowerCase());
     return { name, answer: logged ? (logged.present ? 'yes' : 'no') : '' };
   });

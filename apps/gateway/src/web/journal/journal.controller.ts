@@ -86,7 +86,7 @@ export class JournalController {
         date,
         days,
         yesterday: addDays(today, -1),
-        questions: questionsFor(date, days),
+        questions: questionsFor(date, days, refused?.form),
         appNames: new Map(connections.map(({ client_id, name }) => [client_id, name])),
         older: olderFrom && withQuery('/journal', { date: olderFrom }),
       },
