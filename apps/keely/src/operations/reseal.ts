@@ -60,7 +60,7 @@ export async function resealAll(
   return count;
 }
 
-export function reseal(installation: Pick<Installation, 'admin' | 'secrets'>, _input?: object): Promise<number> {
+export function reseal(installation: Pick<Installation, 'admin' | 'secrets'>): Promise<number> {
   return inTransaction(installation, async (client) => {
     checkSecrets(installation.secrets, await storedKeyIds(client));
     return resealAll(client, installation.secrets);
