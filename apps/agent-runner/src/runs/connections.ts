@@ -10,6 +10,8 @@ export interface Connection {
   scopes: Scope[];
   timeZone: string;
   journalOpen: boolean;
+  /** The operator has suspended the app. */
+  suspended: boolean;
 }
 
 /** By subject. Whoever is not connected is left out. */
@@ -17,7 +19,7 @@ export async function connectionsOf(tx: Tx, appId: string, subjects: string[]): 
   if (subjects.length === 0) return new Map();
   const rows = await tx.rows<Connection>(
     prepared(`SELECT c.grant_id AS "grantId", c.person_id AS "personId", c.subject, c.scopes, c.time_zone AS "timeZone",
-        c.journal_open AS "journalOpen"
+        c.journal_open AS "journalOpen", c.suspended
       FROM unnest($2::uuid[]) wanted, consent.connections($1, NULL, wanted) c`),
     [appId, [...new Set(subjects)]],
   );
@@ -29,9 +31,9 @@ export async function isSuspended(tx: Tx, appId: string): Promise<boolean> {
 }
 
 /** The API's own refusal, if the grant no longer opens all of `read`. */
-export function refusalOf(connection: Connection, read: Scope[]): ErrorBody | undefined {
+export function refusalOf({ scopes, journalOpen }: Connection, read: Scope[]): ErrorBody | undefined {
   try {
-    authorize({ ...connection, role: 'connection' } as Identity, { roles: ['connection'], all: read });
+    authorize({ scopes, journalOpen, role: 'connection' } as Identity, { roles: ['connection'], all: read });
     return undefined;
   } catch (error) {
     return (error as ApiError).body;

@@ -121,6 +121,27 @@ test('a run can be read and cancelled while its event cannot be delivered', asyn
   expect(await entries('Held')).toMatchObject([{ text: 'Held 2' }]);
 });
 
+test('a run whose app is suspended just after its 202 keeps its payload, and can be retried', async () => {
+  const steps = [{ id: 'note', tool: 'add_journal_entry', input: { text: 'Suspended {{ payload.n }}' } }];
+  const agent = await ok(app.post('/v1/agents', { name: 'Suspended', steps }));
+  const hook = await ok(app.post(`/v1/agents/${agent.id}/triggers`, { kind: 'webhook', person: id }));
+  await keely.sql(`ALTER TABLE triggers.outbox ALTER leased_until SET DEFAULT 'infinity'`);
+  const { runId } = await ok(deliver(hook, { n: 1 }));
+  await keely.sql(
+    `UPDATE consent.apps SET suspended_at = now() WHERE id = '${app.client_id}'`,
+    'ALTER TABLE triggers.outbox ALTER leased_until DROP DEFAULT',
+    'UPDATE triggers.outbox SET leased_until = NULL',
+  );
+  await eventually(
+    async () => (await keely.sql(`SELECT FROM runner.runs WHERE id = '${runId}' AND status = 'failed'`)).length > 0,
+  );
+  await keely.sql('UPDATE consent.apps SET suspended_at = NULL');
+
+  expect(await endOf(app, runId)).toMatchObject({ erased: null, error: { error: 'app_suspended' } });
+  await ok(app.post(`/v1/runs/${runId}/retry`));
+  expect((await endOf(app, runId)).output.text).toBe('Suspended 1');
+});
+
 (onCluster ? test : test.skip)('a service that is down is waited out', async () => {
   const [journal] = keely.replicas.journal;
   await journal.kill();

@@ -85,8 +85,7 @@ export class Recorder {
     progress: Progress,
   ): Promise<Pick<Connection, 'timeZone'> | undefined> {
     const connection = run.subject ? (await connectionsOf(tx, run.appId, [run.subject])).get(run.subject) : undefined;
-    // A suspended app has no connections.
-    if (!connection && (await isSuspended(tx, run.appId))) {
+    if (connection?.suspended ?? (await isSuspended(tx, run.appId))) {
       await saveProgress(tx, run, { ...progress, result: { error: SUSPENDED } });
       return undefined;
     }

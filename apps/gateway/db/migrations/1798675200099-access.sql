@@ -200,20 +200,20 @@ $body$;
 REVOKE ALL ON FUNCTION consent.app_suspended(app uuid) FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION consent.app_suspended(app uuid) TO keely_triggers_ingest_system, keely_agent_runner_worker;
 
-CREATE OR REPLACE FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) RETURNS TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)
+CREATE OR REPLACE FUNCTION consent.connections(of_app uuid, of_person uuid, of_subject uuid) RETURNS TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean, suspended boolean)
 LANGUAGE plpgsql STABLE SECURITY DEFINER
 SET search_path=pg_catalog, pg_temp SET enable_seqscan=off SET jit=off
 AS $body$
   BEGIN
-    IF of_subject IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
-      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
-      WHERE a.suspended_at IS NULL AND g.app_id = of_app AND g.subject = of_subject;
-    ELSIF of_app IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
-      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
-      WHERE a.suspended_at IS NULL AND g.app_id = of_app;
-    ELSE RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
-      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
-      WHERE a.suspended_at IS NULL AND g.person_id = of_person;
+    IF of_subject IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing,
+      a.suspended_at IS NOT NULL
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id WHERE g.app_id = of_app AND g.subject = of_subject;
+    ELSIF of_app IS NOT NULL THEN RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing,
+      a.suspended_at IS NOT NULL
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id WHERE g.app_id = of_app;
+    ELSE RETURN QUERY SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing,
+      a.suspended_at IS NOT NULL
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id WHERE g.person_id = of_person;
     END IF;
   END
 $body$;

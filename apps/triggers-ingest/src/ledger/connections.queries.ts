@@ -32,11 +32,11 @@ export async function awaitWriters(tx: Tx): Promise<void> {
 
 /** All of an app's connections, or that of one person. A suspended app has none. */
 export function connectionsOfApp(tx: Tx, appId: string, person: string | null): Promise<Connection[]> {
-  return tx.rows(`SELECT ${COLUMNS} FROM consent.connections($1, NULL, $2) c`, [appId, person]);
+  return tx.rows(`SELECT ${COLUMNS} FROM consent.connections($1, NULL, $2) c WHERE NOT c.suspended`, [appId, person]);
 }
 
 export function connectionsOfPerson(tx: Tx, personId: string): Promise<Connection[]> {
-  return tx.rows(`SELECT ${COLUMNS} FROM consent.connections(NULL, $1, NULL) c`, [personId]);
+  return tx.rows(`SELECT ${COLUMNS} FROM consent.connections(NULL, $1, NULL) c WHERE NOT c.suspended`, [personId]);
 }
 
 /** In the order of `named`. */

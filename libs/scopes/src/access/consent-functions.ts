@@ -21,9 +21,9 @@ const LIVE_CREDENTIAL = `FROM consent.credentials c
       AND (c.expires_at IS NULL OR c.expires_at > now())
       AND a.suspended_at IS NULL`;
 
-const CONNECTIONS = `SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing
-      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id
-      WHERE a.suspended_at IS NULL`;
+const CONNECTIONS = `SELECT g.id, g.app_id, g.person_id, g.subject, g.scopes, p.time_zone, p.journal_sharing,
+      a.suspended_at IS NOT NULL
+      FROM consent.grants g JOIN consent.people p ON p.id = g.person_id JOIN consent.apps a ON a.id = g.app_id`;
 
 function idOfCaller(name: string, column: string, kinds: string, callers: string[]): DefinerFunction {
   const body = `RETURN (SELECT c.${column} ${LIVE_CREDENTIAL} AND c.kind IN (${kinds}));`;
@@ -96,12 +96,12 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     name: 'connections',
     args: 'of_app uuid, of_person uuid, of_subject uuid',
     returns:
-      'TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean)',
+      'TABLE(grant_id uuid, app_id uuid, person_id uuid, subject uuid, scopes text[], time_zone text, journal_open boolean, suspended boolean)',
     callers: roles(AGENT_SIDE, 'worker', 'system'),
     // A statement for each case, so that each is planned once, and on its own index.
-    body: `IF of_subject IS NOT NULL THEN RETURN QUERY ${CONNECTIONS} AND g.app_id = of_app AND g.subject = of_subject;
-    ELSIF of_app IS NOT NULL THEN RETURN QUERY ${CONNECTIONS} AND g.app_id = of_app;
-    ELSE RETURN QUERY ${CONNECTIONS} AND g.person_id = of_person;
+    body: `IF of_subject IS NOT NULL THEN RETURN QUERY ${CONNECTIONS} WHERE g.app_id = of_app AND g.subject = of_subject;
+    ELSIF of_app IS NOT NULL THEN RETURN QUERY ${CONNECTIONS} WHERE g.app_id = of_app;
+    ELSE RETURN QUERY ${CONNECTIONS} WHERE g.person_id = of_person;
     END IF;`,
   },
   {
