@@ -22,7 +22,8 @@ class OperatorSettings {
 /** Set if the operator's commands are meant for a cluster. */
 export const clusterUrl = (): string | undefined => readSettings(OperatorSettings).DATABASE_URL;
 
-type Input<Name extends OperationName> = Parameters<(typeof OPERATIONS)[Name]> extends [unknown, infer Given] ? Given : null;
+type Input<Name extends OperationName> =
+  Parameters<(typeof OPERATIONS)[Name]> extends [unknown, infer Given] ? Given : null;
 type Result<Name extends OperationName> = Awaited<ReturnType<(typeof OPERATIONS)[Name]>>;
 
 export function clusterSecrets({ KEELY_SECRET, KEELY_PREVIOUS_SECRET }: Settings): Secrets {
