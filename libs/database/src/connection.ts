@@ -1,8 +1,12 @@
 import type pg from 'pg';
+import { sqlState } from './faults.js';
+
+const ALREADY_FAILED = '25P02';
 
 /** A borrowed connection. Statements run in the order they are sent, and need not wait for each other's answers. */
 export class Connection {
   private previous: Promise<unknown> = Promise.resolve();
+  private failure: unknown;
   private ended: Promise<pg.QueryResult> | undefined;
 
   constructor(private readonly client: pg.Client) {}
@@ -17,7 +21,15 @@ export class Connection {
     return this.send(this.client.user === role ? `BEGIN ${mode}` : `BEGIN ${mode}; SET LOCAL ROLE ${role}`);
   }
 
+  /** Statements behind one that failed report its error, so it does not matter which of them is heard first. */
   send(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
+    return this.write(query).catch((error: unknown) => {
+      if (sqlState(error) !== ALREADY_FAILED) this.failure = error;
+      throw this.failure ?? error;
+    });
+  }
+
+  private write(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
     if (!this.pipelines) {
       const answer = this.previous.then(() => this.client.query(query));
       this.previous = answer.catch(() => undefined);
@@ -35,6 +47,6 @@ export class Connection {
   /** It is sent once, however often it is asked for. */
   async commit(): Promise<void> {
     const { command } = await (this.ended ??= this.send('COMMIT'));
-    if (command !== 'COMMIT') throw new Error('A statement failed and its error was swallowed: nothing was committed.');
+    if (command !== 'COMMIT') throw this.failure ?? new Error('A statement failed, so nothing was committed.');
   }
 }
