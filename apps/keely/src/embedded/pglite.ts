@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import {
   closeSync,
   existsSync,
@@ -9,7 +10,9 @@ import {
   renameSync,
   rmSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { PGlite } from '@electric-sql/pglite';
 import { createPgConfig } from '@electric-sql/pglite/node-postgres';
 import { StartError } from '@keely/runtime';
@@ -44,12 +47,28 @@ async function openDurably(directory: string): Promise<PGlite> {
   return pglite;
 }
 
+/** In a process of its own: initdb runs several PostgreSQLs, whose 400 MB would stay with this one. */
+async function initialise(directory: string): Promise<void> {
+  const pglite = createRequire(import.meta.url).resolve('@electric-sql/pglite');
+  const script =
+    'require(process.argv[1]).PGlite.create(process.argv[2]).then((db) => db.close()).then(() => process.exit(0))';
+  // Code that runs once is not worth optimising.
+  await promisify(execFile)(process.execPath, [
+    '--liftoff-only',
+    '--input-type=commonjs',
+    '--eval',
+    script,
+    pglite,
+    directory,
+  ]);
+}
+
 /** Made aside and then moved, so that a first start that is cut off leaves no half database. */
 async function create(directory: string): Promise<void> {
   const draft = `${directory}.new`;
   rmSync(draft, { recursive: true, force: true });
   mkdirSync(draft, { mode: 0o700 });
-  await (await PGlite.create(draft)).close();
+  await initialise(draft);
   for (const entry of readdirSync(draft, { recursive: true, withFileTypes: true })) {
     if (!entry.isFile()) continue;
     const file = openSync(join(entry.parentPath, entry.name), 'r+');
