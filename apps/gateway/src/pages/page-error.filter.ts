@@ -2,6 +2,7 @@ import { ApiError } from '@keely/contracts';
 import { LOG, toApiError, type Logger } from '@keely/runtime';
 import { Catch, Inject, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { CONNECTING } from './connecting.js';
 import { errorView, render } from './render.js';
 import { SignInNeeded } from './view.js';
 
@@ -14,7 +15,7 @@ export class PageErrorFilter implements ExceptionFilter {
     const { method, url, routeOptions, visitor } = reply.request;
     let error = toApiError(thrown);
     if (thrown instanceof SignInNeeded || error?.code === 'invalid_token') {
-      const returns = method === 'GET' ? url !== '/' : /^\/(consent|connect)\//.test(url);
+      const returns = method === 'GET' ? url !== '/' : CONNECTING.test(url);
       return void reply.redirect(returns ? `/sign-in?next=${encodeURIComponent(url)}` : '/sign-in', 303);
     }
     if (!error) {

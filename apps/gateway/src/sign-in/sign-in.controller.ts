@@ -4,17 +4,16 @@ import { Body, Get, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { NewAccount } from '../accounts/account.dto.js';
 import { SignUp } from '../accounts/sign-up.js';
+import { CONNECTING } from '../pages/connecting.js';
 import { Cookies } from '../pages/cookies.js';
 import { field, type Form } from '../pages/form.js';
 import { PageController } from '../pages/page.decorators.js';
 import { issueSession, Sessions } from '../pages/sessions.js';
+import { ZONES } from '../pages/time-zones.js';
 import { Redirect, View } from '../pages/view.js';
 import signInPage from './sign-in.eta';
 import { SignIn } from './sign-in.js';
 import signUpPage from './sign-up.eta';
-
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
-const CONNECTING = /^\/(consent|connect)\//;
 
 /** Where to go after signing in: a path on this site, never another site. */
 function nextOf(form: Form): string {

@@ -3,6 +3,7 @@ import { Body, Get, Post } from '@nestjs/common';
 import type { Account, AccountChange } from '../../accounts/account.dto.js';
 import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
+import { ZONES } from '../../pages/time-zones.js';
 import { Redirect, type View } from '../../pages/view.js';
 import { Apis } from '../frame/apis.js';
 import { submit, type Outcome, type Refused } from '../frame/forms.js';
@@ -10,8 +11,6 @@ import { screen } from '../frame/screen.js';
 import { profileChange, shownFields } from './profile-fields.js';
 import profilePage from './profile.eta';
 import { tab } from './tabs.js';
-
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
 
 const rankedSources = ({ source_order }: Account): string[] => [...new Set([...(source_order ?? []), ...SOURCES])];
 
