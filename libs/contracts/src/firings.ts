@@ -1,3 +1,5 @@
+import type { Scope } from '@keely/scopes';
+
 /** A row of the firing ledger, as triggers-ingest hands it to agent-runner. */
 export interface Firing {
   runId: string;
@@ -10,6 +12,8 @@ export interface Firing {
   person: string | null;
   /** Their grant when it fired. Null if they were not connected. */
   grantId: string | null;
+  /** An event's payload tells of records under these scopes, so its run starts out having read them. */
+  scopes: Scope[];
   /** The trigger's JSON Pointer, if it found no id in the payload. */
   personFrom: string | null;
   contentType: string | null;

@@ -1,6 +1,5 @@
 import type { ErrorBody, Firing } from '@keely/contracts';
 import type { Tx } from '@keely/database';
-import { FEED_KINDS, scopeOfFeedKind, type Scope } from '@keely/scopes';
 import { connectionsOf } from '../runs/connections.js';
 import { NOT_CONNECTED, type RunOutline } from '../runs/run.js';
 
@@ -21,13 +20,6 @@ export interface Draft extends RunOutline {
 }
 
 const EXPIRED: ErrorBody = { error: 'payload_expired', message: 'The payload was purged before the run could start.' };
-
-/** An event's payload says that a record exists, which is a read of its scope. */
-function scopesReadBy({ kind, payloadBase64 }: Start): Scope[] {
-  if (kind !== 'event' || payloadBase64 === null) return [];
-  const event = JSON.parse(Buffer.from(payloadBase64, 'base64').toString()) as { kind?: string };
-  return FEED_KINDS.filter((feedKind) => feedKind === event.kind).map(scopeOfFeedKind);
-}
 
 /** Settles who each of one app's runs is for. */
 export async function draftRuns(tx: Tx, appId: string, starts: Start[]): Promise<Draft[]> {
@@ -50,7 +42,7 @@ export async function draftRuns(tx: Tx, appId: string, starts: Start[]): Promise
       subject: connection?.subject ?? null,
       personId: connection?.personId ?? null,
       grantId: connection?.grantId ?? null,
-      scopes: connection ? scopesReadBy(start) : [],
+      scopes: connection ? start.scopes : [],
       payloadBase64: left ? null : start.payloadBase64,
       status: error ? 'failed' : 'queued',
       attempt: 1,

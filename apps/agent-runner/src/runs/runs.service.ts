@@ -64,6 +64,7 @@ export class Runs {
         {
           ...{ runId, agentId, appId, person, kind: 'manual', triggerId: null, deliveryId: null, personFrom: null },
           grantId: null,
+          scopes: [],
           contentType: 'application/json',
           payloadBase64: Buffer.from(json).toString('base64'),
           receivedAt: new Date().toISOString(),

@@ -1,5 +1,5 @@
 import { hashToken, type Envelope } from '@keely/contracts';
-import { scopeOfFeedKind, SCOPES, type FeedKind } from '@keely/scopes';
+import { inScopeOrder, scopeOfFeedKind, SCOPES, type FeedKind } from '@keely/scopes';
 import { DateTime } from 'luxon';
 import type { Connection } from '../ledger/connections.queries.js';
 import { entryFor, type Entry } from '../ledger/entry.js';
@@ -30,11 +30,9 @@ export function eventEntry(
   const date = newest ?? DateTime.fromMillis(now, { zone: connection.timeZone }).toISODate()!;
   // Hashed with the trigger's id, so that two apps cannot match their people by it.
   const digest = hashToken([trigger.id, change.personId, change.changeId].join());
-  return entryFor(
-    trigger,
-    connection,
-    `${trigger.on}/${digest.toString('hex', 0, 16)}`,
-    { date, kind: trigger.on! },
-    trace,
-  );
+  const deliveryId = `${trigger.on}/${digest.toString('hex', 0, 16)}`;
+  return {
+    ...entryFor(trigger, connection, deliveryId, { date, kind: trigger.on! }, trace),
+    scopes: inScopeOrder(watched.map(({ kind }) => scopeOfFeedKind(kind))),
+  };
 }

@@ -60,6 +60,37 @@ test('changes fires once for an import with health and journal rows, and also if
   expect(await payloads(app, changes)).toMatchObject([{ date: '2026-01-02' }, { date: '2026-01-01' }]);
 });
 
+test.each(['changes', 'nights'])('a run on %s hides its date while the record’s scope is withdrawn', async (kind) => {
+  const { app, person } = await sharing(['nights', 'profile']);
+  const trigger = await on(app, kind);
+  await importFile(person, 'export.zip', await whoopZip({ from: '2026-01-01', days: 2 }));
+  await payloads(app, trigger, 1);
+  const [{ runId }] = await firingsOf(app, trigger);
+  await endOf(app, runId);
+  const allow = (scopes) => ok(person.patch(`/v1/account/connections/${app.client_id}`, { scopes }));
+
+  await allow(['profile']);
+  const [listed] = (await ok(app.get(`/v1/agents/${trigger.agentId}/runs`))).data;
+  for (const run of [listed, await ok(app.get(`/v1/runs/${runId}`))]) {
+    expect(run.notAllowed).toEqual(['nights']);
+    expect(run).not.toHaveProperty('payloadBase64');
+  }
+  await allow(['nights', 'profile']);
+  expect(await payloads(app, trigger)).toMatchObject([{ date: '2026-01-02' }]);
+});
+
+test('a run on changes has read only the kinds that changed, and the journal’s switch hides it', async () => {
+  const { app, person } = await sharing(['nights', 'journal']);
+  const changes = await on(app, 'changes');
+  await write(person, '2026-02-01');
+  await payloads(app, changes, 1);
+  await share(person, false);
+
+  const run = await endOf(app, (await firingsOf(app, changes))[0].runId);
+  expect(run).toMatchObject({ scopesRead: ['journal'], notAllowed: ['journal'] });
+  expect(run).not.toHaveProperty('payloadBase64');
+});
+
 test('a kind fires when a record is added, and changes also when one is deleted', async () => {
   const { app, person, id } = await sharing();
   const [entries, changes] = [await on(app, 'journal_entries'), await on(app, 'changes')];

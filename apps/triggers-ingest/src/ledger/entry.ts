@@ -1,3 +1,4 @@
+import type { Scope } from '@keely/scopes';
 import type { Verified } from '@keely/signatures';
 import type { Connection } from './connections.queries.js';
 
@@ -13,6 +14,8 @@ export interface Entry {
   person: string | null;
   /** That person's connection, if they have one. */
   connection?: Connection;
+  /** Those of the records that an event tells of. */
+  scopes?: Scope[];
   trace: string | undefined;
 }
 

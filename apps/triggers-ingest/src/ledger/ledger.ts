@@ -17,10 +17,12 @@ const INSERT = prepared(`
   WITH strings AS (
     INSERT INTO triggers.signed_strings SELECT * FROM json_to_recordset($4) AS s(key text, run uuid))
   INSERT INTO triggers.firings
-    (run_id, trigger_id, app_id, received_at, delivery_id, scheme, person, person_id, grant_id, content_type, payload)
-  SELECT run, trigger, app, $3, delivery, scheme, person, "personId", "grantId", type, substr($2::bytea, start + 1, bytes)
+    (run_id, trigger_id, app_id, received_at, delivery_id, scheme, person, person_id, grant_id, scopes, content_type,
+     payload)
+  SELECT run, trigger, app, $3, delivery, scheme, person, "personId", "grantId", scopes, type,
+    substr($2::bytea, start + 1, bytes)
   FROM json_to_recordset($1) AS f(run uuid, trigger uuid, app uuid, delivery text, scheme text,
-    person uuid, "personId" uuid, "grantId" uuid, type text, start integer, bytes integer)`);
+    person uuid, "personId" uuid, "grantId" uuid, scopes text[], type text, start integer, bytes integer)`);
 
 const COUNT_DUPLICATES = prepared(`
   UPDATE triggers.firings SET duplicates = least(duplicates + cardinality(array_positions($1, run_id)), 2e9)
@@ -83,6 +85,7 @@ export class Ledger {
       person: entry.person,
       personId: entry.connection?.personId,
       grantId: entry.connection?.grantId,
+      scopes: entry.scopes,
       type: entry.contentType,
       start: entry.payload && (end += entry.payload.length) - entry.payload.length,
       bytes: entry.payload?.length,
