@@ -1,7 +1,7 @@
 // For the leak matrix alone: builds a Keely whose code lets every live credential do everything, so that only the
 // database is left to refuse. It prints the program's path, which is under .cache so that it can never be shipped.
 import { cpSync, readFileSync } from 'node:fs';
-import { bundle } from './bundle.js';
+import { bundlePrograms } from './bundle-programs.js';
 import { root } from './checkout.js';
 
 const BODIES = { opens: 'return true;', authorize: 'if (who) return who;' };
@@ -23,5 +23,9 @@ const withoutGuards = {
 
 const folder = `${root}.cache/unguarded`;
 for (const name of ['dist', 'package.json']) cpSync(root + name, `${folder}/${name}`, { recursive: true });
-await bundle({ entryPoints: ['apps/keely/src/keely.commands.ts'], outdir: `${folder}/dist`, plugins: [withoutGuards] });
+await bundlePrograms({
+  entryPoints: ['apps/keely/src/keely.commands.ts'],
+  outdir: `${folder}/dist`,
+  plugins: [withoutGuards],
+});
 console.log(`${folder}/dist/keely.js`);

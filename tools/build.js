@@ -1,7 +1,7 @@
 // Builds dist/<app>.js from each app's main.ts, and a file for each worker thread's entry and for the commands.
 import { chmodSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { bundle } from './bundle.js';
+import { bundlePrograms } from './bundle-programs.js';
 import { root } from './checkout.js';
 
 const asked = process.argv.slice(2);
@@ -14,5 +14,5 @@ for (const app of readdirSync(`${root}apps`)) {
   }
 }
 
-await bundle({ entryPoints, outdir: 'dist', banner: { js: '#!/usr/bin/env node' } });
+await bundlePrograms({ entryPoints, outdir: 'dist' });
 if (entryPoints.keely) chmodSync(`${root}dist/keely.js`, 0o755);

@@ -17,7 +17,7 @@ const decorators = {
   },
 };
 
-/** Bundles our own code, one file for each entry point. Packages stay in node_modules. */
+/** Bundles our own code, one file for each entry point. Packages stay in node_modules, unless `options` say otherwise. */
 export function bundle(options) {
   return build({
     absWorkingDir: root,

@@ -1,7 +1,18 @@
 // Starts the Keely that most tests share, and for a cluster its servers, runs Jest against it, and stops them.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { MissingPrograms, onCluster, Servers, shareKeely, shareServers, startKeely } from '@keely/testing';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  MissingPrograms,
+  onCluster,
+  Servers,
+  shareBlankDatabase,
+  shareKeely,
+  shareServers,
+  startKeely,
+} from '@keely/testing';
 
 const interrupted = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
@@ -22,8 +33,10 @@ async function runJest(): Promise<void> {
   }
 }
 
+const blank = mkdtempSync(join(tmpdir(), 'keely-blank-'));
 let servers: Servers | undefined;
 try {
+  Object.assign(process.env, await shareBlankDatabase(blank));
   if (onCluster) {
     servers = await Servers.start();
     Object.assign(process.env, shareServers(servers));
@@ -34,4 +47,5 @@ try {
   process.exitCode = 1;
 } finally {
   await servers?.stop();
+  rmSync(blank, { recursive: true });
 }

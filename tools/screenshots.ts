@@ -8,7 +8,7 @@ const hoursWest = ((new Date().getUTCHours() - 20 + 35) % 24) - 11;
 const TZ = `Etc/GMT${hoursWest < 0 ? '' : '+'}${hoursWest}`;
 
 const browser = await startBrowser();
-const keely = await EmbeddedKeely.start({ TZ }, [process.execPath, built('keely'), 'start', '--demo']);
+const keely = await EmbeddedKeely.start({ TZ }, { command: [process.execPath, built('keely'), 'start', '--demo'] });
 try {
   const [, email, password] = await eventually(() => /Email +(\S+)\s+Password +(\S+)/.exec(keely.log()) ?? false);
   const page = await newPage(browser, { baseURL: keely.url, viewport: { width: 1120, height: 1256 } });

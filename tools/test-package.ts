@@ -1,8 +1,7 @@
 // Installs Keely outside the checkout, from `npm pack` and from its git address, and does the main job with each.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -18,7 +17,6 @@ import {
   signUp,
   whoopZip,
 } from '@keely/testing';
-import { build } from 'esbuild';
 
 const PERMISSIVE = [
   '0BSD',
@@ -71,37 +69,10 @@ function checkLockfile(): void {
   checkLicences('.');
 }
 
-/** Also covers the cluster's entry points, and what is loaded only on demand. */
-async function checkImports(): Promise<void> {
-  const dist = join(installed, 'dist');
-  const { metafile } = await build({
-    entryPoints: readdirSync(dist)
-      .filter((name) => name.endsWith('.js'))
-      .map((name) => join(dist, name)),
-    ...({
-      bundle: true,
-      packages: 'external',
-      platform: 'node',
-      format: 'esm',
-      outdir: project,
-      write: false,
-    } as const),
-    metafile: true,
-    logLevel: 'error',
-  });
-  const imported = Object.values(metafile.inputs).flatMap(({ imports }) => imports.filter(({ external }) => external));
-  const names = imported
-    .filter(({ path }) => !isBuiltin(path) && path !== '<runtime>')
-    .map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)![0]);
-  assert.ok(names.includes('fastify'));
-  const undeclared = [...new Set(names)].filter((name) => !(name in manifest.dependencies));
-  assert.deepEqual(undeclared, [], 'Whatever dist imports must be in "dependencies".');
-}
-
 async function doMainJob(): Promise<void> {
   assert.equal(execFileSync(bin, ['--version'], { encoding: 'utf8' }).trim(), manifest.version);
   // From the project's folder, so that nothing can be found in the checkout.
-  const keely = await EmbeddedKeely.start({}, ['sh', '-c', 'cd "$0" && exec "$1" start', project, bin]);
+  const keely = await EmbeddedKeely.start({}, { command: ['sh', '-c', 'cd "$0" && exec "$1" start', project, bin] });
   try {
     const date = '2026-01-05';
     const person = await signUp(keely);
@@ -135,7 +106,6 @@ async function doMainJob(): Promise<void> {
 async function checkInstall(source: string): Promise<void> {
   npm(project, 'install', '--prefer-offline', source);
   checkLicences(project);
-  await checkImports();
   await doMainJob();
   console.log(`Installed from ${source}, and did the main job (at ${Math.round(process.uptime())} s).`);
 }

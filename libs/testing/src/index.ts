@@ -4,6 +4,7 @@ export * from './connect.js';
 export * from './clock.js';
 export * from './deliveries.js';
 export * from './exports/index.js';
+export { shareBlankDatabase } from './stacks/blank-database.js';
 export * from './stacks/cluster.js';
 export * from './imports.js';
 export * from './stacks/embedded.js';

@@ -13,7 +13,7 @@ let assistant: string;
 
 beforeAll(async () => {
   const program = execFileSync(process.execPath, ['tools/build-unguarded.js'], { encoding: 'utf8' }).trim();
-  keely = await startEmbedded({ LOG_LEVEL: 'silent' }, [process.execPath, program, 'start']);
+  keely = await startEmbedded({ LOG_LEVEL: 'silent' }, { command: [process.execPath, program, 'start'] });
   world = await buildWorld(keely);
   assistant = await mcpToken(world);
 });

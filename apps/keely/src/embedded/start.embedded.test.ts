@@ -24,7 +24,7 @@ let keely, folder;
 
 beforeAll(async () => {
   writeFileSync(join(scratch, 'spy.cjs'), SPY);
-  keely = await startEmbedded({ NODE_OPTIONS: `--require "${join(scratch, 'spy.cjs')}"` });
+  keely = await startEmbedded({ NODE_OPTIONS: `--require "${join(scratch, 'spy.cjs')}"` }, { firstStart: true });
   folder = keely.address.operatorEnv.KEELY_DATA_DIR;
 });
 
@@ -68,6 +68,6 @@ test('the write-ahead log is synced to disk before a write is acknowledged', asy
 test('SIGTERM ends it cleanly, and it never loaded Kafka’s, Prometheus’s or OpenTelemetry’s client', async () => {
   await keely.program.kill('SIGTERM');
   expect(keely.program.exitCode).toBe(0);
-  expect(seen('loaded')).toContainEqual(expect.stringContaining('fastify'));
+  expect(seen('loaded')).toContainEqual(expect.stringContaining('fs-native-extensions'));
   expect(seen('loaded').filter((path) => /kafkajs|prom-client|@opentelemetry.(sdk|exporter)/.test(path))).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { ClusterKeely, type ClusterOptions } from './cluster.js';
-import { EmbeddedKeely } from './embedded.js';
+import { EmbeddedKeely, type EmbeddedOptions } from './embedded.js';
 import { Keely, type OwnKeely } from './keely.js';
 import type { Env } from './program.js';
 
@@ -21,8 +21,8 @@ export function startKeely(env: Env = {}): Promise<OwnKeely> {
   return onCluster ? startCluster({ env }) : startEmbedded(env);
 }
 
-export function startEmbedded(env: Env = {}, command?: string[]): Promise<EmbeddedKeely> {
-  return EmbeddedKeely.start({ ...TEST_SETTINGS, ...env }, command);
+export function startEmbedded(env: Env = {}, options?: EmbeddedOptions): Promise<EmbeddedKeely> {
+  return EmbeddedKeely.start({ ...TEST_SETTINGS, ...env }, options);
 }
 
 /** For `*.cluster.test.ts` and benchmarks, which reach each replica and server through it. */
