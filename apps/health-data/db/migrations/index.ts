@@ -1,12 +1,12 @@
 import type { Migrations } from '@keely/database';
-import feed from './1798675200001-feed.sql';
+import { feedMigrations } from '@keely/feed';
 import figures from './1798675200002-figures.sql';
 import histories from './1798675200003-histories.sql';
 import imports from './1798675200004-imports.sql';
 import access from './1798675200099-access.sql';
 
 export const migrations: Migrations = {
-  Feed1798675200001: feed,
+  ...feedMigrations,
   Figures1798675200002: figures,
   Histories1798675200003: histories,
   Imports1798675200004: imports,

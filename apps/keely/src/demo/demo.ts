@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { setTimeout } from 'node:timers/promises';
-import type { ErrorBody } from '@keely/contracts';
 import { Database } from '@keely/database';
 import { generateDemoExport } from '@keely/formats';
 import { saveGrant } from '@keely/gateway';
-import type { Import } from '@keely/health-data';
 import { StartError } from '@keely/runtime';
 import type { Scope } from '@keely/scopes';
 import { DateTime } from 'luxon';
+import { ApiClient, Refusal } from '../client/api-client.js';
+import { runImport } from '../client/run-import.js';
 import type { Embedded } from '../embedded/start-embedded.js';
 import { bandPost, type DemoDay } from './demo-band.js';
 
@@ -40,43 +39,23 @@ const STEPS = [
   },
 ];
 
-type Call = <T>(request: `${'GET' | 'POST' | 'PATCH'} /${string}`, body?: object) => Promise<T>;
-
-function clientOf({ gatewayUrl }: Embedded, token?: string): Call {
-  return async <T>(request: string, body?: object): Promise<T> => {
-    const [method, path] = request.split(' ');
-    const answer = await fetch(gatewayUrl + path, {
-      method,
-      headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
-      body: body instanceof Buffer ? body : JSON.stringify(body),
-    });
-    if (answer.ok) return (await answer.json()) as T;
-    const { error, message } = (await answer.json()) as ErrorBody;
+async function signUp({ gatewayUrl }: Embedded, account: object): Promise<ApiClient> {
+  const { key } = await new ApiClient(gatewayUrl).call<{ key: string }>('POST /v1/account', account).catch((error) => {
+    if (!(error instanceof Refusal && error.code === 'invitation_needed')) throw error;
     throw new StartError(
-      error === 'invitation_needed'
-        ? 'KEELY_DATA_DIR already holds accounts, and --demo needs a folder of its own. Unset it, or name an empty one.'
-        : `The demo could not be made: ${message}`,
+      'KEELY_DATA_DIR already holds accounts, and --demo needs a folder of its own. Unset it, or name an empty one.',
     );
-  };
-}
-
-async function importHistory(person: Call, date: string, timeZone: string): Promise<void> {
-  const zip = await generateDemoExport({ days: DAYS, endDate: date, seed: 1, timeZone });
-  let report = await person<Import>('POST /v1/imports?name=generated-sample.zip', zip);
-  while (report.status !== 'done') {
-    if (report.status === 'failed') throw new Error(`The demo’s import failed: ${report.error}`);
-    await setTimeout(250);
-    report = await person<Import>(`GET /v1/imports/${report.id}`);
-  }
+  });
+  return new ApiClient(gatewayUrl, key);
 }
 
 /** Stands in for the generated person's click on the consent page. Returns the id by which the app knows them. */
-async function consent({ gateway }: Embedded, appId: string, app: Call): Promise<string> {
+async function consent({ gateway }: Embedded, appId: string, app: ApiClient): Promise<string> {
   await gateway.get(Database).system(async (tx) => {
     const owner = await tx.row<{ id: string }>('SELECT owner_id AS id FROM consent.apps WHERE id = $1', [appId]);
     await saveGrant(tx, { person_id: owner!.id, app_id: appId, scopes: SCOPES, asked: SCOPES });
   });
-  return (await app<{ data: { person: string }[] }>('GET /v1/connections')).data[0]!.person;
+  return (await app.call<{ data: { person: string }[] }>('GET /v1/connections')).data[0]!.person;
 }
 
 /** Makes a generated person, with an app, an agent and a trigger, through the API that everyone uses. */
@@ -87,30 +66,25 @@ export async function makeDemo(embedded: Embedded): Promise<Demo> {
     email: `demo-${randomBytes(2).toString('hex')}@example.com`,
     password: randomBytes(12).toString('hex'),
   };
-  const { key } = await clientOf(embedded)<{ key: string }>('POST /v1/account', {
-    ...account,
-    time_zone: now.zoneName,
-    generated: true,
-  });
-
-  const person = clientOf(embedded, key);
-  await person('PATCH /v1/account', { journal_sharing: true, birth_year: 1990, sleep_goal_min: 465 });
-  await importHistory(person, date, now.zoneName);
-  const recent = await person<{ data: DemoDay[] }>(`GET /v1/days?limit=${BAND_DAYS}`);
-  await person('POST /v1/sync', bandPost(recent.data, now.toMillis()));
-  const scoped = await person<{ key: string }>('POST /v1/account/keys', {
+  const person = await signUp(embedded, { ...account, time_zone: now.zoneName, generated: true });
+  await person.call('PATCH /v1/account', { journal_sharing: true, birth_year: 1990, sleep_goal_min: 465 });
+  const body = await generateDemoExport({ days: DAYS, endDate: date, seed: 1, timeZone: now.zoneName });
+  await runImport(person, { name: 'generated-sample.zip', body });
+  const recent = await person.call<{ data: DemoDay[] }>(`GET /v1/days?limit=${BAND_DAYS}`);
+  await person.call('POST /v1/sync', bandPost(recent.data, now.toMillis()));
+  const scoped = await person.call<{ key: string }>('POST /v1/account/keys', {
     name: 'Demo script',
     scopes: ['nights', 'days'],
   });
-  const { client_id, api_key } = await person<{ client_id: string; api_key: string }>('POST /v1/apps', {
+  const { client_id, api_key } = await person.call<{ client_id: string; api_key: string }>('POST /v1/apps', {
     name: 'Morning Notes (demo)',
     redirect_uris: [],
     scopes: SCOPES,
   });
 
-  const app = clientOf(embedded, api_key);
-  const agent = await app<{ id: string }>('POST /v1/agents', { name: 'Morning note', steps: STEPS });
-  const trigger = await app<{ id: string; secret: string }>(`POST /v1/agents/${agent.id}/triggers`, {
+  const app = new ApiClient(embedded.gatewayUrl, api_key);
+  const agent = await app.call<{ id: string }>('POST /v1/agents', { name: 'Morning note', steps: STEPS });
+  const trigger = await app.call<{ id: string; secret: string }>(`POST /v1/agents/${agent.id}/triggers`, {
     kind: 'webhook',
     person: await consent(embedded, client_id, app),
   });

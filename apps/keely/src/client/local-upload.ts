@@ -4,13 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import { StartError } from '@keely/runtime';
 import yazl from 'yazl';
-
-export interface LocalUpload {
-  name: string;
-  /** Unknown for a folder, which is zipped as it is sent. */
-  bytes?: number;
-  body: Readable;
-}
+import type { Upload } from './run-import.js';
 
 async function filesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
@@ -27,7 +21,7 @@ async function filesIn(folder: string): Promise<string[]> {
 }
 
 /** A file as it is, or a folder's files, hidden ones aside, as one zip. `onProgress` is told the share that was read. */
-export async function openUpload(given: string, onProgress: (fraction: number) => void): Promise<LocalUpload> {
+export async function openUpload(given: string, onProgress: (fraction: number) => void): Promise<Upload> {
   const path = resolve(given);
   const isFolder = (await stat(path)).isDirectory();
   const files = isFolder ? await filesIn(path) : [path];
