@@ -45,16 +45,16 @@ export class Visitor {
     return next.origin === url.origin ? this.open(next) : { ...page, url: next };
   }
 
-  /** Posts the page's first form, or the one with this `action`, with its hidden fields and these. */
+  /** Posts the page's first POST form, or the one with this `action`, with its hidden fields and these. */
   submit(page: Page, fields: Fields, action?: string): Promise<Page> {
-    const forms = page.html.match(/<form[^]*?<\/form>/g) ?? [];
+    const forms = page.html.match(/<form[^>]* method="post"[^]*?<\/form>/g) ?? [];
     const form = forms.find((html) => !action || attribute(html, 'action') === action);
     if (!form) throw new Error(`${page.url.href} (${page.status}) has no such form: ${page.html}`);
-    const hidden = (form.match(/<input type="hidden"[^>]*>/g) ?? []).map((tag) => [
-      attribute(tag, 'name'),
-      attribute(tag, 'value'),
-    ]);
-    return this.open(new URL(attribute(form, 'action')!, page.url), { ...Object.fromEntries(hidden), ...fields });
+    const hidden: Record<string, string[]> = {};
+    for (const tag of form.match(/<input type="hidden"[^>]*>/g) ?? []) {
+      (hidden[attribute(tag, 'name')!] ??= []).push(attribute(tag, 'value')!);
+    }
+    return this.open(new URL(attribute(form, 'action')!, page.url), { ...hidden, ...fields });
   }
 
   /** Opens a page, signing in on the way if it asks. */

@@ -57,6 +57,11 @@ test.each([true, false])(
       'journal',
       'journal:write',
     ]);
+
+    await page.goto(authorizationRequest(app).url);
+    const row = page.locator('.choice', { hasText: 'Mornings' });
+    const colourOf = (part) => part.evaluate((element) => getComputedStyle(element).backgroundColor);
+    expect(await colourOf(row.getByText('You allow this now'))).not.toBe(await colourOf(row));
     expect(page.faults).toEqual([]);
   },
 );

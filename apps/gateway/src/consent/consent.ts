@@ -1,7 +1,7 @@
 import { invalidRequest, notFound } from '@keely/contracts';
 import { Database, FOREIGN_KEY_VIOLATION, sqlState } from '@keely/database';
 import { Peers } from '@keely/runtime';
-import { SCOPES, withPrerequisitesMet, type Scope } from '@keely/scopes';
+import { SCOPES, type Scope } from '@keely/scopes';
 import { Injectable } from '@nestjs/common';
 import { App } from '../apps/app.entity.js';
 import { Grant } from '../connections/grant.entity.js';
@@ -11,6 +11,7 @@ import { field, fields, type Form } from '../pages/form.js';
 import type { Visitor } from '../pages/sessions.js';
 import { View } from '../pages/view.js';
 import consentPage from './consent.eta';
+import { unmetTick } from './ticks.js';
 
 /** What an app asks of a person. */
 export interface Ask {
@@ -83,14 +84,8 @@ export class Consent {
     if (decision !== 'allow') throw invalidRequest('The form came without a decision. Go back and choose one.');
 
     const ticked = ask.scopes.filter((scope) => fields(form, 'scope').includes(scope));
-    const unmet = ticked.find((scope) => !withPrerequisitesMet(ticked).includes(scope));
-    if (unmet) {
-      const { label, requires } = SCOPES[unmet];
-      return this.page(visitor, ask, {
-        ticked,
-        problem: `“${label}” needs “${SCOPES[requires!].label}”. Tick both, or neither.`,
-      });
-    }
+    const unmet = unmetTick(ticked);
+    if (unmet) return this.page(visitor, ask, { ticked, problem: unmet.message });
     // From the form, since the operator may have allowed another provider while the page was open.
     const providers = fields(form, 'provider');
     const grant = {

@@ -47,3 +47,14 @@ test('a service that is down is a 503, and the person can still give and withdra
   expect((await visitorOf(person).open(app.connect_url)).html).toContain('whether its agents use an outside AI model');
   expect((await ok(person.get('/v1/account/access-log'))).data[0]).toMatchObject({ path: '/v1/nights', status: 503 });
 });
+
+test('an entry written while the journal is down is kept, and can be sent when it is back', async () => {
+  const [browser, [journal]] = [visitorOf(person), keely.replicas.journal];
+  const page = await browser.openAs(person, '/journal');
+  await journal.kill();
+  const kept = await browser.submit(page, { text: 'Slept well.' }, '/journal');
+  expect([kept.status, kept.html]).toEqual([503, expect.stringContaining('>Slept well.</dd>')]);
+  await journal.start();
+  await eventually(async () => (await browser.submit(kept, {})).status === 200);
+  expect((await ok(person.get('/v1/journal/entries'))).data).toMatchObject([{ text: 'Slept well.' }]);
+});

@@ -4,15 +4,14 @@ import reference from '../reference/reference.css';
 import signUp from '../sign-in/sign-up.browser.js';
 import copy from '../web/frame/copy.browser.js';
 import upload from '../web/imports/upload.browser.js';
-import { WEB_STYLES } from '../web/styles.js';
-import icon from './assets/icon.svg';
-import styles from './assets/keely.css';
+import icon from './icon.svg';
+import { STYLESHEET } from './stylesheet.js';
 
 const FILES: Record<string, string> = {
   'consent.js': consent,
   'copy.js': copy,
   'icon.svg': icon,
-  'keely.css': styles + WEB_STYLES,
+  'keely.css': STYLESHEET,
   'reference.css': reference,
   'sign-up.js': signUp,
   'upload.js': upload,

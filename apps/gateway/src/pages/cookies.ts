@@ -16,11 +16,13 @@ export class Cookies {
     this.options = { path: '/', httpOnly: true, sameSite: 'lax', secure };
   }
 
+  /** As the browser will hold it once it has the answer. */
   get(request: FastifyRequest, name: CookieName): string | undefined {
-    return request.server.parseCookie(request.headers.cookie ?? '')[this.prefix + name];
+    return this.jarOf(request)[this.prefix + name];
   }
 
   set(reply: FastifyReply, name: CookieName, value: string, seconds?: number): void {
+    this.jarOf(reply.request)[this.prefix + name] = value;
     void reply.header(
       'set-cookie',
       reply.server.serializeCookie(this.prefix + name, value, { ...this.options, maxAge: seconds }),
@@ -29,5 +31,9 @@ export class Cookies {
 
   clear(reply: FastifyReply, name: CookieName): void {
     if (this.get(reply.request, name) !== undefined) this.set(reply, name, '', 0);
+  }
+
+  private jarOf(request: FastifyRequest): FastifyRequest['cookies'] {
+    return (request.cookies ??= request.server.parseCookie(request.headers.cookie ?? ''));
   }
 }

@@ -3,8 +3,13 @@ import { ApiError, hashToken, newToken } from '@keely/contracts';
 import { Secrets } from '@keely/runtime';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Origins } from '../http/origins.js';
 import { Cookies } from './cookies.js';
 import { field, type Form } from './form.js';
+
+// Another port on the same host shares our cookies, so "same-site" is not enough.
+const isForeign = ({ headers }: FastifyRequest): boolean =>
+  ['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
 
 /** A form's token is a MAC of the browser's session, or before sign-in of a cookie made for the purpose. */
 @Injectable()
@@ -13,6 +18,7 @@ export class Csrf {
 
   constructor(
     private readonly cookies: Cookies,
+    private readonly origins: Origins,
     secrets: Secrets,
   ) {
     this.keys = secrets.deriveAll('form tokens');
@@ -28,18 +34,24 @@ export class Csrf {
 
   /** The token is the field `csrf`. */
   check(request: FastifyRequest): void {
-    const given = field(request.body as Form, 'csrf');
-    const browser = this.browserOf(request);
-    // Another port on the same host shares our cookies, so "same-site" is not enough.
-    const foreign = ['cross-site', 'same-site'].includes(String(request.headers['sec-fetch-site']));
-    const signedWith = (key: Buffer): boolean => timingSafeEqual(hashToken(given), hashToken(this.sign(browser!, key)));
-    if (foreign || !browser || !this.keys.some(signedWith)) {
+    if (isForeign(request) || !this.hasToken(request)) {
       throw new ApiError(
         403,
         'stale_form',
         'This form is out of date, or came from another site. Go back, reload the page and try again.',
       );
     }
+  }
+
+  /** Whether a form came from one of our own pages, even if its token has lapsed with the session's cookie. */
+  isOwn(request: FastifyRequest): boolean {
+    const ours = [this.origins.main, `${request.protocol}://${request.host}`];
+    return !isForeign(request) && (ours.includes(request.headers.origin ?? '') || this.hasToken(request));
+  }
+
+  private hasToken(request: FastifyRequest): boolean {
+    const [given, browser] = [hashToken(field(request.body as Form, 'csrf')), this.browserOf(request)];
+    return !!browser && this.keys.some((key) => timingSafeEqual(given, hashToken(this.sign(browser, key))));
   }
 
   private browserOf(request: FastifyRequest): string | undefined {

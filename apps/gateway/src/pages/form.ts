@@ -12,6 +12,9 @@ export function field(form: Form, name: string): string {
   return fields(form, name)[0] ?? '';
 }
 
+/** A path on this site, never another site: the home page, if it is anything else. */
+export const localPath = (path: string): string => (/^\/(?!\/)[!-[\]-~]*$/.test(path) ? path : '/');
+
 export function acceptForms(fastify: FastifyInstance): void {
   fastify.addContentTypeParser(
     'application/x-www-form-urlencoded',

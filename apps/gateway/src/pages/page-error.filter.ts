@@ -1,31 +1,59 @@
 import { ApiError } from '@keely/contracts';
 import { LOG, toApiError, type Logger } from '@keely/runtime';
 import { Catch, Inject, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { signInView, withNext } from '../sign-in/sign-in.views.js';
 import { CONNECTING } from './connecting.js';
+import { Csrf } from './csrf.js';
+import { localPath, type Form } from './form.js';
 import { errorView, render } from './render.js';
+import { carriedBy, unsentIn, unsentView } from './unsent.js';
 import { SignInNeeded } from './view.js';
 
+/** The page that a request is for, or that its form was on. */
+function pageOf({ method, url, headers }: FastifyRequest): string {
+  if (method === 'GET' || CONNECTING.test(url)) return url;
+  const from = URL.parse(headers.referer ?? '');
+  return from ? localPath(from.pathname + from.search) : '/';
+}
+
+/** Turns an error into a page, which keeps whatever was typed into the form that met it. */
 @Catch()
 export class PageErrorFilter implements ExceptionFilter {
-  constructor(@Inject(LOG) private readonly log: Logger) {}
+  constructor(
+    private readonly csrf: Csrf,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
 
   catch(thrown: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    const { method, url, routeOptions, visitor } = reply.request;
-    let error = toApiError(thrown);
-    if (thrown instanceof SignInNeeded || error?.code === 'invalid_token') {
-      const returns = method === 'GET' ? url !== '/' : CONNECTING.test(url);
-      return void reply.redirect(returns ? `/sign-in?next=${encodeURIComponent(url)}` : '/sign-in', 303);
-    }
-    if (!error) {
-      this.log.error({ err: thrown, route: routeOptions.url }, 'A page failed');
-      error = new ApiError(500, 'internal_error', 'The fault is on our side. The server’s log says where.');
-    }
-    const { status, headers, html } = render(errorView(error), { visitor });
+    const { request } = reply;
+    const [form, back, error] = [request.body as Form, pageOf(request), this.errorOf(thrown, request)];
+    // Another site's form must never come back with a token and a button.
+    const unsent = this.csrf.isOwn(request) ? (carriedBy(form) ?? unsentIn(form, request.url)) : undefined;
+    if (!error && !unsent) return void reply.redirect(withNext('/sign-in', back), 303);
+
+    const view = !error
+      ? signInView({ next: back, unsent, status: 401 })
+      : unsent
+        ? unsentView(unsent, back, error)
+        : errorView(error);
+    const { status, headers, html } = render(view, {
+      visitor: request.visitor,
+      csrf: unsent && this.csrf.tokenFor(reply),
+    });
     void reply
       .status(status)
-      .headers({ ...error.headers, ...headers })
+      .headers({ ...error?.headers, ...headers })
       .send(html);
+  }
+
+  /** Undefined if all that is wrong is that nobody is signed in. */
+  private errorOf(thrown: unknown, { routeOptions }: FastifyRequest): ApiError | undefined {
+    const error = toApiError(thrown);
+    if (thrown instanceof SignInNeeded || error?.code === 'invalid_token') return undefined;
+    if (error) return error;
+    this.log.error({ err: thrown, route: routeOptions.url }, 'A page failed');
+    return new ApiError(500, 'internal_error', 'The fault is on our side. The server’s log says where.');
   }
 }

@@ -29,8 +29,8 @@ export class PageInterceptor implements NestInterceptor {
   async intercept(context: ExecutionContext, handler: CallHandler): Promise<Observable<unknown>> {
     const reply = context.switchToHttp().getResponse<FastifyReply>();
     const { request } = reply;
-    const visitor = (request.visitor = await this.sessions.visitorOf(request));
-    if (!visitor && this.reflector.getAllAndOverride(SIGNED_IN, [context.getHandler(), context.getClass()])) {
+    request.visitor = await this.sessions.visitorOf(request);
+    if (!request.visitor && this.reflector.getAllAndOverride(SIGNED_IN, [context.getHandler(), context.getClass()])) {
       throw new SignInNeeded();
     }
     if (!['GET', 'HEAD'].includes(request.method)) this.csrf.check(request);
@@ -42,7 +42,7 @@ export class PageInterceptor implements NestInterceptor {
           return void reply.status(303).header('location', result.to);
         }
         if (!(result instanceof View)) return result;
-        const flash = this.flashes.take(reply);
+        const [visitor, flash] = [request.visitor, this.flashes.take(reply)];
         const { status, headers, html } = render(result, { visitor, flash, csrf: this.csrf.tokenFor(reply) });
         void reply.status(status).headers(headers);
         return html;

@@ -1,4 +1,4 @@
-import { ApiError } from '@keely/contracts';
+import { ApiError, isOutage } from '@keely/contracts';
 import { RequestValidation } from '@keely/runtime';
 import { Body, Get, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -6,23 +6,15 @@ import { NewAccount } from '../accounts/account.dto.js';
 import { SignUp } from '../accounts/sign-up.js';
 import { CONNECTING } from '../pages/connecting.js';
 import { Cookies } from '../pages/cookies.js';
-import { field, type Form } from '../pages/form.js';
+import { field, localPath, type Form } from '../pages/form.js';
 import { PageController } from '../pages/page.decorators.js';
 import { issueSession, Sessions } from '../pages/sessions.js';
-import { ZONES } from '../pages/time-zones.js';
-import { Redirect, View } from '../pages/view.js';
-import signInPage from './sign-in.eta';
+import { carriedBy, unsentView } from '../pages/unsent.js';
+import { Redirect, type View } from '../pages/view.js';
 import { SignIn } from './sign-in.js';
-import signUpPage from './sign-up.eta';
+import { signInView, signUpView, withNext, type Entrance } from './sign-in.views.js';
 
-/** Where to go after signing in: a path on this site, never another site. */
-function nextOf(form: Form): string {
-  const next = field(form, 'next');
-  return /^\/(?!\/)[!-[\]-~]*$/.test(next) ? next : '/';
-}
-
-const withNext = (path: string, next: string): string =>
-  next === '/' ? path : `${path}?next=${encodeURIComponent(next)}`;
+const nextOf = (form: Form): string => localPath(field(form, 'next'));
 
 /** Shows the form again with a refusal that the visitor can mend. */
 function refusalOf(error: unknown, reply: FastifyReply): ApiError {
@@ -48,22 +40,25 @@ export class SignInController {
     if ((await this.signUp.door()) === 'first') return new Redirect(withNext('/sign-up', next));
     // Someone with no account may now open their invitation's link, which knows nothing of the app that is waiting.
     if (CONNECTING.test(next)) this.cookies.set(reply, 'next', next, 3600);
-    return this.signInView(query);
+    return signInView(await this.entrance(query));
   }
 
   @Post('sign-in')
   async signInPosted(@Body() form: Form, @Res({ passthrough: true }) reply: FastifyReply): Promise<View | Redirect> {
+    const unsent = carriedBy(form);
     try {
       await this.signIn.withPassword(reply, field(form, 'email'), field(form, 'password'));
-      return new Redirect(nextOf(form));
     } catch (error) {
-      return this.signInView(form, refusalOf(error, reply));
+      return signInView({ ...(await this.entrance(form, refusalOf(error, reply))), unsent });
     }
+    if (!unsent) return new Redirect(nextOf(form));
+    reply.request.visitor = await this.sessions.visitorOf(reply.request);
+    return unsentView(unsent, nextOf(form));
   }
 
   @Get('sign-up')
   signUpForm(@Query() query: Form, @Res({ passthrough: true }) reply: FastifyReply): Promise<View> {
-    return this.signUpView({ next: this.cookies.get(reply.request, 'next'), ...query });
+    return this.signUpPage({ next: this.cookies.get(reply.request, 'next'), ...query });
   }
 
   @Post('sign-up')
@@ -84,7 +79,7 @@ export class SignInController {
       );
       return new Redirect(nextOf(form));
     } catch (error) {
-      return this.signUpView(form, refusalOf(error, reply));
+      return this.signUpPage(form, refusalOf(error, reply));
     }
   }
 
@@ -94,38 +89,19 @@ export class SignInController {
     return new Redirect('/sign-in');
   }
 
-  private async signInView(form: Form, refusal?: ApiError): Promise<View> {
-    const data = { ...(await this.shown(form, refusal)), signUpUrl: withNext('/sign-up', nextOf(form)) };
-    return new View(signInPage, { title: 'Sign in', layout: 'focus', status: refusal?.status, data });
+  private async signUpPage(form: Form, refusal?: ApiError): Promise<View> {
+    const typed = { invite: field(form, 'invite'), zone: field(form, 'time_zone') };
+    return signUpView({ ...(await this.entrance(form, refusal)), ...typed });
   }
 
-  private async signUpView(form: Form, refusal?: ApiError): Promise<View> {
-    const zone = field(form, 'time_zone');
-    const data = {
-      ...(await this.shown(form, refusal)),
-      signInUrl: withNext('/sign-in', nextOf(form)),
-      invite: field(form, 'invite'),
-      zone,
-      zones: zone && !ZONES.includes(zone) ? [zone, ...ZONES] : ZONES,
-    };
-    return new View(signUpPage, {
-      title: 'Make your account',
-      layout: 'focus',
-      status: refusal?.status,
-      scripts: ['sign-up.js'],
-      data,
-    });
-  }
-
-  private async shown(form: Form, refusal?: ApiError): Promise<object> {
-    const next = nextOf(form);
-    const problem = refusal?.message.replace(/^./, (letter) => letter.toUpperCase());
+  private async entrance(form: Form, refusal?: ApiError): Promise<Entrance> {
     return {
-      next,
-      problem,
-      connecting: CONNECTING.test(next),
+      next: nextOf(form),
       email: field(form, 'email'),
-      door: await this.signUp.door(),
+      status: refusal?.status,
+      problem: refusal?.message.replace(/^./, (letter) => letter.toUpperCase()),
+      // Asking would meet the same outage, and lose the form.
+      door: isOutage(refusal) ? undefined : await this.signUp.door(),
     };
   }
 }

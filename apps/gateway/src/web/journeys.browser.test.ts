@@ -128,6 +128,20 @@ test('the journal takes entries and tags, says which app added what, and has the
   expect(await readAll(person, '/v1/journal/tags')).toMatchObject([{ name: 'alcohol' }]);
 });
 
+test('an entry typed after the session’s cookie has gone is saved, line breaks and all, after signing in', async () => {
+  const { person, page, press, sees } = await arrive('/journal');
+  await page.getByLabel('How was the day?').fill('Slept well.\nLong walk.');
+  await page.context().clearCookies();
+  await press('Save');
+  await sees('You were signed out');
+  await page.getByLabel('Email').fill(person.email);
+  await page.getByLabel('Password').fill(person.password);
+  await press('Sign in');
+  await press('Send it now');
+  await sees('Saved to your journal.');
+  expect(await readAll(person, '/v1/journal/entries')).toMatchObject([{ text: 'Slept well.\nLong walk.' }]);
+});
+
 test('a person narrows an app, sees exactly what it sees, reads its log and disconnects it', async () => {
   const { person, page, press, follow, sees } = await arrive('/', { history: true });
   const app = await connect(person, await registerApp(keely, { name: 'Coach' }), ['nights', 'workouts']);

@@ -1,11 +1,10 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   addTrigger,
   connect,
-  eventually,
   importFile,
   ok,
-  readAll,
+  ticks,
   registerApp,
   sharedKeely,
   signUp,
@@ -16,20 +15,6 @@ import {
 
 const keely = sharedKeely();
 const open = (person, path: string) => visitorOf(person).openAs(person, path);
-
-/** Posts the import form's parts as they are given. */
-async function upload(person, body: (csrf: string) => string | Buffer | ReadableStream, signal?: AbortSignal) {
-  const csrf = /name="csrf" value="([^"]+)"/.exec((await open(person, '/imports/new')).html)![1]!;
-  const cookie = [...visitorOf(person).cookies].map((pair) => pair.join('=')).join('; ');
-  const headers = { cookie, 'content-type': 'multipart/form-data; boundary=cut' };
-  const request = { method: 'POST', redirect: 'manual', duplex: 'half', headers, signal, body: body(csrf) };
-  return fetch(`${keely.url}/imports`, request as RequestInit);
-}
-
-const tokenPart = (csrf: string) => `--cut\r\nContent-Disposition: form-data; name="csrf"\r\n\r\n${csrf}\r\n`;
-const filePart = (name: string) =>
-  `--cut\r\nContent-Disposition: form-data; name="file"; filename="${name}"\r\nContent-Type: application/octet-stream\r\n\r\n`;
-const END = '\r\n--cut--\r\n';
 
 test('five years of trends stay under 300 KB, and the ranges drawn are the normals that the API gives', async () => {
   const person = await signUp(keely);
@@ -44,46 +29,6 @@ test('five years of trends stay under 300 KB, and the ranges drawn are the norma
   expect(date).toBe('2026-01-01');
   await importFile(person, 'next.zip', await whoopZip({ days: 1, from: '2026-01-02' }));
   expect((await open(person, '/')).html).toContain(`${Math.round(hrv_ms.low)} to ${Math.round(hrv_ms.high)} ms`);
-});
-
-test('an upload is passed on before it has ended, and one that breaks off imports nothing', async () => {
-  const person = await signUp(keely);
-  const [name, leaving] = [randomUUID(), new AbortController()];
-  const stored = async () =>
-    (await keely.sql({ text: 'SELECT * FROM health.imports WHERE name = $1', values: [name] }))[0];
-  const endless = (csrf) =>
-    new ReadableStream({
-      start(stream) {
-        stream.enqueue(Buffer.from(tokenPart(csrf) + filePart(name)));
-        stream.enqueue(randomBytes(3 * 2 ** 20));
-      },
-    });
-  const sending = upload(person, endless, leaving.signal).catch(() => 'left');
-  await eventually(async () => (await stored())?.bytes >= 2 ** 21);
-  leaving.abort();
-  expect(await sending).toBe('left');
-  await eventually(async () => (await stored())?.undone ?? true);
-  expect(await readAll(person, '/v1/imports')).toEqual([]);
-});
-
-test.each([
-  ['no token', () => `${filePart('a.csv')}a,b${END}`, 403],
-  ['a wrong token', () => `${tokenPart('wrong')}${filePart('a.csv')}${'a,b\n'.repeat(2 ** 20)}${END}`, 403],
-  ['no file', (csrf) => `${tokenPart(csrf)}${filePart('')}${END}`, 400],
-  ['nothing but a token', (csrf) => `${tokenPart(csrf)}--cut--\r\n`, 400],
-  [
-    'a name that is too long',
-    (csrf) => `${tokenPart(csrf)}${filePart('n'.repeat(300))}${'a,b\n'.repeat(2 ** 20)}${END}`,
-    400,
-  ],
-  ['no end', (csrf) => `${tokenPart(csrf)}${filePart('a.csv')}a,b`, 400],
-  ['no token and no end', () => `${filePart('a.csv')}a,b`, 403],
-  ['a wrong token and no end', () => `${tokenPart('wrong')}${filePart('a.csv')}a,b`, 403],
-  ['no parts', () => 'a,b', 400],
-])('an upload with %s is refused', async (_, body, status) => {
-  const person = await signUp(keely);
-  expect((await upload(person, body)).status).toBe(status);
-  expect(await readAll(person, '/v1/imports')).toEqual([]);
 });
 
 test('a preview’s credential reads what its app reads, and neither the API nor the database lets it write', async () => {
@@ -121,33 +66,25 @@ test('the console opens only the visitor’s own apps, and leaves their API key 
   expect(await keely.sqlAs('keely_gateway', mine.owner.token!, mint)).toEqual([{ minted: false }]);
 });
 
-test('older journal pages reach every entry once, even past a day with more than a page of them', async () => {
-  const person = await signUp(keely);
-  const { id } = await ok(person.get('/v1/me'));
-  await keely.sql({
-    text: `INSERT INTO journal.entries (id, person_id, date, place, imported, text)
-      SELECT gen_random_uuid(), $1, date '2026-03-01' - greatest(0, n - 420), n, false, 'Entry ' || n FROM generate_series(1, 450) n`,
-    values: [id],
-  });
-  const seen = [];
-  for (let path: string | undefined = '/journal'; path;) {
-    const { html } = await open(person, path);
-    seen.push(...html.match(/Entry \d+/g)!);
-    path = /href="([^"]+)">Older/.exec(html)?.[1];
+test('ticking “Add to your journal” alone is refused in words, on a connection’s page and for a key', async () => {
+  const [person, app] = [await signUp(keely), await registerApp(keely)];
+  await connect(person, app, ['nights']);
+  for (const path of [`/connections/${app.client_id}`, '/settings/keys']) {
+    const form = { name: 'A key', kind: 'scoped_key', scope: ['days', 'journal:write'] };
+    const page = await visitorOf(person).submit(await open(person, path), form, path);
+    expect([page.status, page.html]).toEqual([400, expect.stringContaining('Tick both, or neither')]);
+    expect(ticks(page)).toMatchObject({ nights: false, days: true, journal: false, 'journal:write': true });
   }
-  expect([seen.length, new Set(seen).size]).toEqual([450, 450]);
-  expect((await open(person, '/?date=2026-03-01')).html.match(/Entry \d+/g)).toHaveLength(420);
+  expect((await ok(person.get('/v1/account/connections'))).data).toMatchObject([{ scopes: ['nights'] }]);
 });
 
-test('a refused journal form keeps each answer beside its own tag', async () => {
+test('each overnight sign’s gauge has numbers along it and a unit', async () => {
   const person = await signUp(keely);
-  const csrf = /name="csrf" value="([^"]+)"/.exec((await open(person, '/journal')).html)![1]!;
-  const form = { csrf, question: 'caffeine', 'answer-0': 'no', tag: 'beer', text: 'x'.repeat(20_001) };
-  const { status, html } = await visitorOf(person).open('/journal', form);
-  expect(status).toBe(400);
-  expect(html).toContain('id="question-0">caffeine<');
-  expect(html).toContain('name="answer-0" value="no" checked');
-  expect(html).toContain(form.text);
+  await importFile(person, 'whoop.zip', await whoopZip());
+  const [signs] = /aria-label="Overnight signs">[^]*?<\/section>/.exec((await open(person, '/')).html)!;
+  const axes = signs.match(/<svg[^]*?<\/svg>/g)!.map((gauge) => gauge.match(/[^>]+(?=<\/text>)/g)!);
+  expect(axes.map((texts) => texts.pop())).toEqual(['ms', 'bpm', 'Breaths a minute', '°C from your usual']);
+  for (const numbers of axes) expect(numbers.join(' ')).toMatch(/^−?[\d.]+( −?[\d.]+){1,4}$/);
 });
 
 test('a generated account is marked on every kind of page, and a bad address gets a plain refusal', async () => {

@@ -5,7 +5,7 @@ export interface Gauge {
   axis: Axis;
   /** What it shows, for someone who cannot see it. */
   description: string;
-  /** What the axis counts. Without it the gauge has no axis, and shares that of the one below. */
+  /** What the axis counts. Only a row of a stack goes without, and shares that of the last row. */
   unit?: string;
   tick?: (value: number) => string;
   bars: { from: number; to: number; tone: string }[];

@@ -4,11 +4,12 @@ import type { FastifyRequest } from 'fastify';
 import type { AccessEntry } from '../../access-log/access-log.dto.js';
 import type { Connection } from '../../connections/connection.dto.js';
 import { LOOPBACK_HOSTS, Origins } from '../../http/origins.js';
-import { field, fields, type Form } from '../../pages/form.js';
+import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
 import { Redirect, type View } from '../../pages/view.js';
 import { withQuery } from '../frame/api.js';
 import { Apis } from '../frame/apis.js';
+import { scopesIn, submit, type Outcome, type Refused } from '../frame/forms.js';
 import { screen, type Link, type Screen } from '../frame/screen.js';
 import assistantPage from './assistant.eta';
 import connectionPage from './connection.eta';
@@ -68,7 +69,26 @@ export class ConnectedAppsController {
   }
 
   @Get(':id')
-  async connection(@Visitor() visitor: Visitor, @IdParam('connection') id: string): Promise<View> {
+  connection(@Visitor() visitor: Visitor, @IdParam('connection') id: string): Promise<View> {
+    return this.page(visitor, id);
+  }
+
+  @Post(':id')
+  change(@Visitor() visitor: Visitor, @IdParam('connection') id: string, @Body() form: Form): Outcome {
+    const act = async (): Promise<Redirect> => {
+      await this.apis.person(visitor).patch(`/v1/account/connections/${id}`, { scopes: scopesIn(form) });
+      return new Redirect(`/connections/${id}`, { text: 'Saved. It holds from the app’s very next request.' });
+    };
+    return submit(form, act, (refused) => this.page(visitor, id, refused));
+  }
+
+  @Post(':id/disconnect')
+  async disconnect(@Visitor() visitor: Visitor, @IdParam('connection') id: string): Promise<Redirect> {
+    await this.apis.person(visitor).delete(`/v1/account/connections/${id}`);
+    return new Redirect(section, { text: 'Disconnected. The app can read nothing more.' });
+  }
+
+  private async page(visitor: Visitor, id: string, refused?: Refused): Promise<View> {
     const api = this.apis.person(visitor);
     const [connection, log] = await Promise.all([
       api.get<Connection>(`/v1/account/connections/${id}`),
@@ -81,20 +101,9 @@ export class ConnectedAppsController {
       lead: `${KINDS[connection.kind]}.`,
       action: ['See exactly what this app sees', `/connections/${id}/preview`],
       scripts: ['consent.js'],
+      refused,
       parts: { requests },
       data: { connection, entries: log.data },
     });
-  }
-
-  @Post(':id')
-  async change(@Visitor() visitor: Visitor, @IdParam('connection') id: string, @Body() form: Form): Promise<Redirect> {
-    await this.apis.person(visitor).patch(`/v1/account/connections/${id}`, { scopes: fields(form, 'scope') });
-    return new Redirect(`/connections/${id}`, { text: 'Saved. It holds from the app’s very next request.' });
-  }
-
-  @Post(':id/disconnect')
-  async disconnect(@Visitor() visitor: Visitor, @IdParam('connection') id: string): Promise<Redirect> {
-    await this.apis.person(visitor).delete(`/v1/account/connections/${id}`);
-    return new Redirect(section, { text: 'Disconnected. The app can read nothing more.' });
   }
 }

@@ -1,6 +1,8 @@
 import { ApiError, invalidRequest } from '@keely/contracts';
 import { isDate } from '@keely/runtime';
-import { field, type Form } from '../../pages/form.js';
+import { inScopeOrder, type Scope } from '@keely/scopes';
+import { unmetTick } from '../../consent/ticks.js';
+import { field, fields, type Form } from '../../pages/form.js';
 import type { Redirect, View } from '../../pages/view.js';
 
 /** A form that the API would not take. Its page is shown again, with the cause and with what was typed. */
@@ -11,6 +13,7 @@ export interface Refused {
 
 export type Outcome = Promise<View | Redirect>;
 
+/** If the page cannot be shown again either, `PageErrorFilter` keeps what was typed. */
 export async function submit(
   form: Form,
   act: () => Promise<Redirect>,
@@ -39,6 +42,14 @@ export function dateIn(form: Form, name: string): string | undefined {
   if (!date) return undefined;
   if (!isDate(date) || !/^(19|2\d)/.test(date)) throw invalidRequest('The date must be one such as 2026-05-04.');
   return date;
+}
+
+/** What `scope-choices.eta` sent. */
+export function scopesIn(form: Form): Scope[] {
+  const ticked = inScopeOrder(fields(form, 'scope'));
+  const unmet = unmetTick(ticked);
+  if (unmet) throw unmet;
+  return ticked;
 }
 
 export function jsonIn(form: Form, name: string): unknown {

@@ -1,11 +1,14 @@
-import { invalidRequest } from '@keely/contracts';
+import { hashToken, invalidRequest } from '@keely/contracts';
 import { field, fields, type Form } from '../../pages/form.js';
-import type { Api } from '../frame/api.js';
+import { MOST_ROWS, type Api } from '../frame/api.js';
 import { textIn } from '../frame/forms.js';
-import type { JournalDay } from './journal-days.js';
+import type { Tag } from './journal-days.js';
 
-const MOST_QUESTIONS = 20;
+const MOST_QUESTIONS = 30;
+const DATES_REMEMBERED = 14;
 const STARTERS = ['alcohol', 'caffeine', 'late meal'];
+
+const isSameTag = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 
 export interface Question {
   name: string;
@@ -13,17 +16,26 @@ export interface Question {
   answer: string;
 }
 
+/** The tags that the person has logged on their latest tagged dates, whichever date the form is for, and the starters. */
+export async function usualTags(api: Api): Promise<string[]> {
+  const own = (await api.page<Tag>('/v1/journal/tags', { limit: MOST_ROWS })).data.filter((tag) => !tag.client_id);
+  const lately = [...new Set(own.map(({ date }) => date))].slice(0, DATES_REMEMBERED);
+  return [...own.filter(({ date }) => lately.includes(date)).map(({ name }) => name), ...STARTERS];
+}
+
 /**
- * The tags that the person has used lately, to be answered again for `date`. A refused form keeps its own questions,
+ * A question for each usual tag and each one already `logged` on the date. A refused form keeps its own questions,
  * because its answers go by position and it may already have saved a new tag.
  */
-export function questionsFor(date: string, days: JournalDay[], refused: Form): Question[] {
-  const own = days.flatMap(({ tags }) => tags).filter((tag) => !tag.client_id);
-  const used = [...new Map(own.map(({ name }) => [name.toLowerCase(), name])).values()].slice(0, MOST_QUESTIONS);
-  const names = refused ? fields(refused, 'question') : (used.length > 0 ? used : STARTERS).sort();
-  return names.map((name) => {
-    const logged = own.find((tag) => tag.date === date && tag.name.toLowerCase() === name.toLowerCase());
-    return { name, answer: logged ? (logged.present ? 'yes' : 'no') : '' };
+export function questionsFor(usual: string[], logged: Tag[], refused: Form): Question[] {
+  const own = logged.filter((tag) => !tag.client_id);
+  const fresh = [...own.map(({ name }) => name), ...usual]
+    .filter((name, index, all) => all.findIndex((other) => isSameTag(name, other)) === index)
+    .slice(0, MOST_QUESTIONS)
+    .sort((a, b) => a.localeCompare(b));
+  return (refused ? fields(refused, 'question') : fresh).map((name) => {
+    const tag = own.find((each) => isSameTag(each.name, name));
+    return { name, answer: tag ? (tag.present ? 'yes' : 'no') : '' };
   });
 }
 
@@ -34,8 +46,11 @@ export async function saveCheckIn(api: Api, date: string, form: Form): Promise<v
     return answer && answer !== field(form, `was-${index}`) ? { name, present: answer === 'yes' } : [];
   });
   const [name, text] = [field(form, 'tag').trim(), textIn(form, 'text').trim()];
-  if (name) tags.push({ name, present: true });
+  if (name) tags.push({ name, present: field(form, 'tag-answer') !== 'no' });
   if (!text && tags.length === 0) throw invalidRequest('Write something or answer a tag first.');
   for (const tag of tags) await api.post('/v1/journal/tags', { date, ...tag });
-  if (text) await api.post('/v1/journal/entries', { date, text });
+  if (!text) return;
+  // An outage can hide that the entry was stored, and the same form is then sent again.
+  const key = hashToken(`${field(form, 'form')} ${date} ${text}`).toString('hex');
+  await api.post('/v1/journal/entries', { date, text }, field(form, 'form') ? { 'idempotency-key': key } : {});
 }

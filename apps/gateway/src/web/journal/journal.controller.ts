@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { addDays } from '@keely/history';
 import { IdParam } from '@keely/runtime';
 import { Body, Get, Post, Query } from '@nestjs/common';
@@ -10,10 +11,12 @@ import { Apis } from '../frame/apis.js';
 import { dateIn, submit, type Outcome, type Refused } from '../frame/forms.js';
 import { screen, type Link, type Screen } from '../frame/screen.js';
 import { Show } from '../frame/show.js';
+import { AppNames } from './app-names.js';
 import assistantsPage from './assistants.eta';
-import { questionsFor, saveCheckIn } from './check-in.js';
+import { questionsFor, saveCheckIn, usualTags } from './check-in.js';
 import { readJournal } from './journal-days.js';
 import journalPage from './journal.eta';
+import yesOrNo from './yes-or-no.eta';
 
 const TABS: Link[] = [
   ['Entries', '/journal'],
@@ -27,7 +30,10 @@ const backTo = (form: Form, text: string): Redirect =>
 @PageController('journal')
 @SignedIn()
 export class JournalController {
-  constructor(private readonly apis: Apis) {}
+  constructor(
+    private readonly apis: Apis,
+    private readonly appNames: AppNames,
+  ) {}
 
   @Get()
   entries(@Visitor() visitor: Visitor, @Query() query: Form): Promise<View> {
@@ -75,19 +81,24 @@ export class JournalController {
   private async page(visitor: Visitor, asked?: string, refused?: Refused): Promise<View> {
     const { today } = new Show(visitor);
     const [api, date] = [this.apis.person(visitor), asked ?? today];
-    const [{ days, olderFrom }, connections] = await Promise.all([
+    const [{ days, olderFrom }, usual] = await Promise.all([
       readJournal(api, date === today ? undefined : date),
-      api.all<Connection>('/v1/account/connections'),
+      usualTags(api),
     ]);
     return screen(journalPage, {
       ...tab('Entries'),
       refused,
+      parts: { yesOrNo },
       data: {
         date,
         days,
         yesterday: addDays(today, -1),
-        questions: questionsFor(date, days, refused?.form),
-        appNames: new Map(connections.map(({ client_id, name }) => [client_id, name])),
+        questions: questionsFor(usual, days.find((day) => day.date === date)?.tags ?? [], refused?.form),
+        formId: field(refused?.form, 'form') || randomUUID(),
+        authorOf: await this.appNames.authorsOf(
+          visitor,
+          days.flatMap(({ entries, tags }) => [...entries, ...tags]),
+        ),
         older: olderFrom && withQuery('/journal', { date: olderFrom }),
       },
     });

@@ -1,11 +1,11 @@
 import { IdParam } from '@keely/runtime';
 import { Body, Get, Post } from '@nestjs/common';
 import type { IssuedKey, Key } from '../../keys/key.dto.js';
-import { field, fields, type Form } from '../../pages/form.js';
+import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
 import { Redirect, type View } from '../../pages/view.js';
 import { Apis } from '../frame/apis.js';
-import { submit, type Outcome, type Refused } from '../frame/forms.js';
+import { scopesIn, submit, type Outcome, type Refused } from '../frame/forms.js';
 import { screen } from '../frame/screen.js';
 import keysPage from './keys.eta';
 import { tab } from './tabs.js';
@@ -15,7 +15,7 @@ const HERE = '/settings/keys';
 function powersIn(form: Form): object {
   const kind = field(form, 'kind');
   if (kind === 'personal_key') return {};
-  return kind === 'sync_key' ? { send_only: true } : { scopes: fields(form, 'scope') };
+  return kind === 'sync_key' ? { send_only: true } : { scopes: scopesIn(form) };
 }
 
 @PageController(HERE)

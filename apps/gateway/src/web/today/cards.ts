@@ -24,8 +24,8 @@ export function recoveryCard({ recovery }: Night, show: Show): object | null {
       label: measures[name].label,
       points,
       gauge: drawGauge({
-        axis: { min: -reach, max: reach, ticks: [-reach, 0, reach] },
-        unit: index === drivers.length - 1 ? 'Points' : undefined,
+        axis: { min: -reach, max: reach, ticks: index === drivers.length - 1 ? [-reach, 0, reach] : [] },
+        unit: index === drivers.length - 1 ? 'Points of Recovery' : undefined,
         tick: (value) => show.signed(value),
         thin: true,
         description: `${show.signed(points)} points`,
@@ -62,7 +62,7 @@ export function sleepCard({ sleep }: Night, show: Show): object | null {
 export function vitalsOn(date: string, days: Day[], show: Show): object[] {
   const measures = measuresFor(show);
   return VITALS.flatMap((name) => {
-    const { label, text } = measures[name];
+    const { label, text, unit } = measures[name];
     const { value, range } = pointsOf(measures[name], days, [date])[0]!;
     if (value === null) return [];
     if (!range) return { label, value: text(value), standing: 'Learning your normal' };
@@ -74,9 +74,10 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
     const [inside, outside] = place < 0.5 ? ['Normal, low end', 'Below normal'] : ['Normal, high end', 'Above normal'];
     const standing = !within ? outside : Math.abs(place - 0.5) > 0.3 ? inside : 'Normal';
     const gauge = drawGauge({
-      axis: { min: Math.min(value, range.low - margin), max: Math.max(value, range.high + margin), ticks: [] },
+      axis: axisOver([value, range.low - margin / 4, range.high + margin / 4], 2),
+      unit,
       thin: true,
-      description: standing,
+      description: `${label} ${text(value)}: ${standing}`,
       bars: [{ from: range.low, to: range.high, tone: 'heart faint' }],
       dot: { at: value, tone: within ? 'heart' : 'moderate' },
     });

@@ -10,6 +10,8 @@ import { dateIn } from '../frame/forms.js';
 import { screen } from '../frame/screen.js';
 import { Show } from '../frame/show.js';
 import { uploadScreen } from '../imports/upload-screen.js';
+import { AppNames } from '../journal/app-names.js';
+import type { Row } from '../journal/journal-days.js';
 import { latestDates } from '../trends/latest.js';
 import { datesUpTo, LEARNING_DAYS, recoveryLevel, type Day } from '../trends/measures.js';
 import { loadCard, recoveryCard, sleepCard, stressGauge, vitalsOn } from './cards.js';
@@ -21,8 +23,8 @@ const WEEK = 7;
 const DAYS_AHEAD = 3;
 
 /** Null while the journal is down, which should not take the morning's figures with it. */
-async function journalOn(api: Api, date: string): Promise<object | null> {
-  const list = (kind: string): Promise<object[]> => api.all(`/v1/journal/${kind}`, { from: date, to: date });
+async function journalOn(api: Api, date: string): Promise<{ entries: Row[]; tags: Row[] } | null> {
+  const list = (kind: string): Promise<Row[]> => api.all(`/v1/journal/${kind}`, { from: date, to: date });
   try {
     const [entries, tags] = await Promise.all([list('entries'), list('tags')]);
     return { entries, tags };
@@ -35,7 +37,10 @@ async function journalOn(api: Api, date: string): Promise<object | null> {
 @PageController()
 @SignedIn()
 export class TodayController {
-  constructor(private readonly apis: Apis) {}
+  constructor(
+    private readonly apis: Apis,
+    private readonly appNames: AppNames,
+  ) {}
 
   /** The date asked for, or else the latest. */
   @Get()
@@ -81,6 +86,7 @@ export class TodayController {
         load: figures && loadCard(figures, show),
         stress: figures && stressGauge(figures, show),
         journal,
+        authorOf: journal && (await this.appNames.authorsOf(visitor, [...journal.entries, ...journal.tags])),
       },
     });
   }

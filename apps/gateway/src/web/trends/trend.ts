@@ -61,7 +61,8 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
         points: period.weekly ? byWeek(daily) : daily,
         behind: period.weekly && period.days <= YEAR_DAYS && !bars ? daily : [],
         bars,
-        reach: limits,
+        // A line that stays low would be flat against its upper limit.
+        reach: bars ? limits : limits.slice(0, 1),
         toneOf,
         labelOf: (date, back) => period.hasTick(date, back) && show.date(date, period.tickFormat),
       }),

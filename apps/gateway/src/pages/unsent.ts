@@ -1,0 +1,63 @@
+import type { ApiError } from '@keely/contracts';
+import { field, fields, localPath, type Form } from './form.js';
+import unsentPage from './unsent.eta';
+import { View } from './view.js';
+
+/**
+ * A form that did not go through, and whose own page cannot be shown again. The server keeps nothing of it: it travels
+ * in hidden fields, past signing in if need be, until the person sends it again under a new token.
+ */
+export interface Unsent {
+  action: string;
+  fields: [name: string, value: string][];
+}
+
+/** `field.eta` sends each label as `label:<name>`. That marks a form as typed, and says what to call each value. */
+const LABEL = 'label:';
+const CARRIER = 'unsent';
+const NEVER_KEPT = /^csrf$|password/;
+
+/** Undefined for a form of only buttons, ticks or passwords, which is as quickly filled in again. */
+export function unsentIn(form: Form, action: string, prefix = ''): Unsent | undefined {
+  const names = Object.keys(form ?? {})
+    .flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []))
+    .filter((name) => !NEVER_KEPT.test(name));
+  if (!names.some((name) => name.startsWith(LABEL))) return undefined;
+  return {
+    action: localPath(action),
+    fields: names.flatMap((name) => fields(form, prefix + name).map((value): [string, string] => [name, value])),
+  };
+}
+
+/** The hidden fields in which the sign-in form carries another. */
+export function carry({ action, fields }: Unsent): Unsent['fields'] {
+  return [[CARRIER, action], ...fields.map(([name, value]): [string, string] => [`${CARRIER}:${name}`, value])];
+}
+
+export const carriedBy = (form: Form): Unsent | undefined => unsentIn(form, field(form, CARRIER), `${CARRIER}:`);
+
+/** Each filled-in field's label and value. */
+export function typedIn({ fields }: Unsent): [label: string, value: string][] {
+  const values = new Map(fields);
+  return fields.flatMap(([name, value]) => {
+    const label = values.get(LABEL + name);
+    return label && value.trim() ? [[label, value]] : [];
+  });
+}
+
+/** `back` is the form's own page. Without an `error`, the person has just signed in again. */
+export function unsentView(unsent: Unsent, back: string, error?: ApiError): View {
+  const stale = error?.code === 'stale_form';
+  return new View(unsentPage, {
+    title: 'Not sent yet',
+    layout: 'focus',
+    status: error?.status,
+    data: {
+      ...unsent,
+      back,
+      typed: typedIn(unsent),
+      problem: stale ? 'The page was opened before you last signed in.' : error?.message,
+      mayPass: !error || stale || error.status === 429 || error.status >= 500,
+    },
+  });
+}
