@@ -131,3 +131,46 @@ test('JSON that is cut short fails the import', async () => {
     /^sleep.json, item 14: the file is cut short/,
   );
 });
+
+describe('the JSON of API v1', () => {
+  const lists = (summary_date: string) => {
+    const night = {
+      ...{ summary_date, is_longest: 1, bedtime_start: '2021-03-01T23:00:00+02:00' },
+      ...{ bedtime_end: '2021-03-02T07:00:00+02:00', duration: 28_800, total: 27_000, awake: 1800, deep: 6000 },
+      ...{ rmssd: 44, hr_lowest: 51, breath_average: 14, temperature_delta: -0.2, hr_5min: [0, 60], score: 91 },
+    };
+    const nap = {
+      ...{ summary_date, is_longest: 0, total: 1500 },
+      ...{ bedtime_start: '2021-03-01T15:00:00+02:00', bedtime_end: '2021-03-01T15:30:00+02:00' },
+    };
+    return {
+      activity: [{ summary_date: '2021-03-02', steps: 7400, score: 60 }],
+      readiness: [{ summary_date, score: 77, score_recovery_index: 80 }],
+      sleep: [night, nap],
+    };
+  };
+
+  test.each(['2021-03-01', '2021-03-02'])('gives the same morning when Oura files it under %s', async (label) => {
+    const result = await imported(JSON.stringify(lists(label)));
+    const { nights, days } = historyOf(result);
+    expect(nights).toMatchObject([
+      {
+        ...{ date: '2021-03-02', source_recovery: 77, hrv_ms: 44, resting_hr: 51, skin_temp_delta_c: -0.2 },
+        sleep: { asleep_min: 450, in_bed_min: 480, deep_min: 100 },
+      },
+    ]);
+    expect(days).toMatchObject([{ naps: [{ asleep_min: 25 }] }, { date: '2021-03-02', steps: 7400 }]);
+    expect(result.of('samples')).toMatchObject([{ date: '2021-03-01', at: [75_900_000], values: [60] }]);
+  });
+
+  test('does not guess the morning of a Readiness that comes without its sleep', async () => {
+    const { records, skipped } = await imported(JSON.stringify({ readiness: lists('2021-03-01').readiness }));
+    expect([records, skipped]).toEqual([[], [expect.stringContaining('dated by its sleep')]]);
+  });
+});
+
+test('a table of sleep periods needs no column of days', async () => {
+  const csv =
+    'average_breath,bedtime_start,bedtime_end,type\n14,2024-01-13T23:00-05:00,2024-01-14T07:00-05:00,long_sleep';
+  expect(historyOf(await imported(csv)).nights).toMatchObject([{ date: '2024-01-14', breathing_rate: 14 }]);
+});

@@ -9,8 +9,9 @@ import { spanBetween, type Row } from '../rows/row.js';
 import { tableRows } from '../rows/table.js';
 import { SamplePacker } from '../sample-packer.js';
 import { apiLists, tableOfItem } from './api-lists.js';
-import { readPeriod, readReadiness, readTrendsMorning, readTrendsSleep } from './sleeps.js';
+import { readPeriod, readReadiness, readTrendsMorning, readTrendsSleep, readV1Period } from './sleeps.js';
 import { TABLES, type Field, type Kind, type OuraTable } from './tables.js';
+import { V1Readiness } from './v1-readiness.js';
 
 /** Null for JSON. */
 const headers = new WeakMap<InputFile, Header<OuraTable> | null>();
@@ -38,10 +39,18 @@ export const oura: Format = {
       if (bpm) samples.addSample(null, 'heart_rate', row.moment('timestamp', 0).at, bpm);
       return samples.overflow();
     };
+    const v1Readiness = new V1Readiness();
+    const readV1Sleep = (row: Row<Field>): SourceRecord[] => {
+      const sleep = readV1Period(row, samples, timeZone);
+      v1Readiness.addSleep(row, sleep);
+      return [sleep, ...samples.overflow()];
+    };
     const readers: Record<Exclude<Kind, 'ratings'>, ((row: Row<Field>) => SourceRecord[])[]> = {
       trends: [(row) => readTrendsSleep(row, timeZone), readTrendsMorning, readSteps],
       sleep: [(row) => [readPeriod(row, samples, timeZone), ...samples.overflow()]],
       readiness: [(row) => morningOf('oura', row.date('day'), readReadiness(row))],
+      v1_sleep: [readV1Sleep],
+      v1_readiness: [(row) => v1Readiness.addScore(row)],
       activity: [readSteps],
       heart_rate: [readHeartRate],
       workout: [(row) => [readWorkout(row, timeZone)]],
@@ -59,7 +68,7 @@ export const oura: Format = {
       }
       if (hasRatings) context.skip(file.name, 'Keely does not keep its ratings of sleep or blood oxygen', SOUND);
     }
-    await emitAll([...stepDays('oura', steps), ...samples.finish()], context);
+    await emitAll([...stepDays('oura', steps), ...v1Readiness.records(context), ...samples.finish()], context);
   },
 };
 

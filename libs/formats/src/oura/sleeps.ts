@@ -21,7 +21,23 @@ export function readPeriod(row: Row<Field>, samples: SamplePacker, timeZone: str
   const type = row.text('type')?.toLowerCase();
   const main = type ? IS_MAIN.get(type) : null;
   if (main === undefined) throw new LeftOut(`a period of type "${type}" is not sleep`);
-  const sleep = readSleep(row, main, vitalsOf(readVitals(row)), timeZone);
+  return readTimedSleep(row, main, readVitals(row), samples, timeZone);
+}
+
+/** API v1 marks only a date's longest period, which may still be a nap. */
+export function readV1Period(row: Row<Field>, samples: SamplePacker, timeZone: string): SleepRecord {
+  const vitals = { ...readVitals(row), skinTempDeltaC: row.number('temperature', RANGES.skinTempDelta) };
+  return readTimedSleep(row, row.flag('longest') === false ? false : null, vitals, samples, timeZone);
+}
+
+function readTimedSleep(
+  row: Row<Field>,
+  main: boolean | null,
+  vitals: Partial<Vitals>,
+  samples: SamplePacker,
+  timeZone: string,
+): SleepRecord {
+  const sleep = readSleep(row, main, vitalsOf(vitals), timeZone);
   readSeries(row, 'heartRates', 'heart_rate', sleep, samples);
   readSeries(row, 'hrvs', 'hrv_rmssd', sleep, samples);
   return sleep;
@@ -91,7 +107,9 @@ function readPhases(row: Row<Field>, span: Span): SleepRecord['stages'] {
 }
 
 function readSeries(row: Row<Field>, field: Field, measure: Measure, sleep: Span, samples: SamplePacker): void {
-  const series = row.nested(nestedValue(row, field));
+  const written = nestedValue(row, field);
+  // API v1 has only the readings.
+  const series = row.nested(Array.isArray(written) ? { interval: PHASE_LENGTH / 1000, items: written } : written);
   const items = series.list('items');
   const interval = series.number('interval', RANGES.seconds);
   if (!interval) return;

@@ -17,11 +17,13 @@ const SLEEP_COLUMNS = {
 } as const;
 const temperature = ['temperature_deviation', 'Temperature Deviation (°C)'];
 const day = ['day'];
+const summaryDate = ['summary_date'];
 
 export type Field =
   | keyof typeof SLEEP_COLUMNS
   | 'day'
   | 'type'
+  | 'longest'
   | 'phases'
   | 'heartRates'
   | 'hrvs'
@@ -33,7 +35,8 @@ export type Field =
   | 'activity'
   | 'distance';
 
-export type Kind = 'trends' | 'sleep' | 'readiness' | 'activity' | 'heart_rate' | 'workout' | 'ratings';
+export type Kind =
+  'trends' | 'sleep' | 'v1_sleep' | 'readiness' | 'v1_readiness' | 'activity' | 'heart_rate' | 'workout' | 'ratings';
 
 export type OuraTable = Table & { kind: Kind };
 
@@ -45,13 +48,13 @@ export const TABLES = [
   table('sleep', {
     columns: {
       ...SLEEP_COLUMNS,
-      day,
       type: ['type'],
       phases: ['sleep_phase_5_min'],
       heartRates: ['heart_rate'],
       hrvs: ['hrv'],
     },
-    signature: ['day', 'start'],
+    signature: ['start'],
+    marks: ['day', 'sleep_phase_5_min', 'average_breath'],
     required: ['end'],
   }),
   table('trends', {
@@ -70,6 +73,36 @@ export const TABLES = [
     signature: ['day', 'steps'],
     marks: ['active_calories', 'class_5_min', 'equivalent_walking_distance', 'non_wear_time', 'contributors', 'score'],
   }),
+  // The first version of the API, whose fields the website's JSON download also had.
+  table('v1_sleep', {
+    columns: {
+      day: summaryDate,
+      start: ['bedtime_start'],
+      end: ['bedtime_end'],
+      longest: ['is_longest'],
+      asleep: ['total'],
+      inBed: ['duration'],
+      light: ['light'],
+      deep: ['deep'],
+      rem: ['rem'],
+      awake: ['awake'],
+      hrv: ['rmssd'],
+      lowestHr: ['hr_lowest'],
+      breathing: ['breath_average'],
+      temperature: ['temperature_delta'],
+      phases: ['hypnogram_5min'],
+      heartRates: ['hr_5min'],
+      hrvs: ['rmssd_5min'],
+    },
+    signature: ['day', 'start', 'asleep'],
+    required: ['end'],
+  }),
+  table('v1_readiness', {
+    columns: { day: summaryDate, readiness: ['score'] },
+    signature: ['day', 'readiness'],
+    marks: ['score_recovery_index'],
+  }),
+  table('activity', { columns: { day: summaryDate, steps: ['steps'] }, signature: ['day', 'steps'] }),
   table('heart_rate', {
     columns: { timestamp: ['timestamp'], bpm: ['bpm'] },
     signature: ['timestamp', 'bpm'],
