@@ -183,3 +183,10 @@ test.each([
     skipped: [expect.stringMatching(reason)],
   });
 });
+
+test('sleep that comes without the profile keeps its clock times in the person’s zone, and the report says so', async () => {
+  const times = { dateOfSleep: '2026-01-02', startTime: '2026-01-01T23:00:00.000', endTime: '2026-01-02T07:00:00.000' };
+  const result = await imported(JSON.stringify([{ ...times, minutesAsleep: 450 }]), 'sleep.json', 'Asia/Tokyo');
+  expect(historyOf(result).nights).toMatchObject([{ start: '2026-01-01T23:00:00+09:00' }]);
+  expect(result.skipped).toEqual([expect.stringMatching(/Profile\.csv.*Asia\/Tokyo/)]);
+});

@@ -4,6 +4,8 @@ import { emitAll, readRows } from '../rows/read-rows.js';
 import { isSecondCopy, KINDS, layoutOf, type Layout } from './layouts.js';
 import { Takeout } from './takeout.js';
 
+/** Their local times depend on the zone. */
+const WITHOUT_OFFSET = ['sleep', 'exercise', 'hrv_details'] as const;
 const layouts = new WeakMap<InputFile, Layout>();
 
 export const fitbit: Format = {
@@ -56,6 +58,9 @@ export const fitbit: Format = {
     } else if (hasRows && !hasRecords) {
       // Fitbit fills its files with zeros for the days on which it was not worn.
       context.skip(name, 'it holds no measurements', SOUND);
+    } else if (!kinds.has('profile') && WITHOUT_OFFSET.some((kind) => kinds.has(kind))) {
+      const reason = `Fitbit names its time zone only in Profile.csv, which is not in the upload, so times are read in yours, ${context.timeZone}`;
+      context.skip(name, reason, SOUND);
     }
   },
 };

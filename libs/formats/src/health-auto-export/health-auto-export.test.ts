@@ -111,3 +111,11 @@ test.each([
 ])('bad file %# is refused with its cause', async (content, message) => {
   await expect(imported(content)).rejects.toThrow(message);
 });
+
+test.each([{ asleep: 5 }, { asleep: 9 }, { asleep: 5, totalSleep: 12.5 }])(
+  'a second app’s account of the same night is not added to the watch’s stages: %j',
+  async (totals) => {
+    const both = metric('sleep_analysis', 'hr', { ...staged.data[0], ...totals, source: 'Watch|Sleep app' });
+    expect(historyOf(await read({ metrics: [both] })).nights).toMatchObject([{ sleep: { asleep_min: 450 } }]);
+  },
+);

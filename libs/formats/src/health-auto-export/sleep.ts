@@ -58,15 +58,17 @@ function keepSummary(point: JsonNode, unit: string, post: Post): string | null {
   const staged = core + deep + rem;
   // `asleep` is the time without a stage, but some versions put the total there.
   const other = minutes('asleep');
-  const asleep = minutes('totalSleep') || (other >= staged - SLACK_MIN ? Math.max(other, staged) : other + staged);
+  const total = minutes('totalSleep') || (other >= staged - SLACK_MIN ? Math.max(other, staged) : other + staged);
   const inBed = minutes('inBed');
-  if (asleep === 0 && inBed === 0) return null;
+  if (total === 0 && inBed === 0) return null;
 
-  const phase = asleep !== 0 ? 'sleep' : 'inBed';
+  const phase = total !== 0 ? 'sleep' : 'inBed';
   const [from, to] = [point.get(`${phase}Start`), point.get(`${phase}End`)];
   if (!from.present || !to.present) return `has no ${phase}Start and ${phase}End`;
   const [start, end] = [from.time(), to.time()];
   const room = (end.at - start.at) / MINUTE + SLACK_MIN;
+  // The app adds up all sources, so a total that has no room holds two accounts of the same hours.
+  const asleep = total > room && staged > 0 && other > 0 ? staged : total;
   const fits = [asleep, core, deep, rem, awake, inBed].every((total) => total >= 0 && total <= 1440);
   if (!isPlausibleSpan(start.at, end.at) || start.at === end.at || !fits || Math.max(asleep, staged) > room) {
     return IMPLAUSIBLE;
