@@ -1,9 +1,10 @@
 import { deepStrictEqual } from 'node:assert';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import {
-  importEnded,
   importFile,
+  ok,
   readAll,
   signUp,
   startEmbedded,
@@ -22,7 +23,9 @@ import { megabytesOf } from './lib/memory.js';
 import { atMost, plain } from './lib/results.js';
 
 const READ_EVERY_MS = 50;
-const DEADLINE_MS = 3_600_000;
+const POLL_MS = 50;
+/** What "about a tenth" may be. */
+const TENTH = 0.15;
 
 interface Watched {
   seconds: number;
@@ -73,6 +76,15 @@ async function checkCounts(person: Client, written: AppleExportCounts): Promise<
   );
 }
 
+async function importToEnd(person: Client, zip: Buffer): Promise<{ added: number; updated: number }> {
+  const id = await uploadFile(person, 'export.zip', zip);
+  for (; ; await setTimeout(POLL_MS)) {
+    const report = await ok(person.get(`/v1/imports/${id}`));
+    if (report.status === 'failed') throw new Error(report.error);
+    if (report.status === 'done') return report;
+  }
+}
+
 async function measure(
   { folder, megabytes }: Bench,
   keely: OwnKeely,
@@ -85,17 +97,15 @@ async function measure(
 
   const [person, reader] = [await signUp(keely, { time_zone: 'Europe/Berlin' }), await signUp(keely)];
   await importFile(reader, 'whoop.zip', await whoopZip({ days: 60 }));
-  // A new process, so that no thread of that import is counted as memory that was there before.
+  // A new process, so that no earlier import's thread saves time, or is counted as memory that was there before.
   await keely.restart();
   for (let read = 0; read < 200; read++) await reader.get('/v1/nights');
 
-  const importExport = async (): ReturnType<typeof importEnded> =>
-    importEnded(person, await uploadFile(person, 'export.zip', zip), DEADLINE_MS);
-  const first = await watch(programs, reader, importExport);
+  const first = await watch(programs, reader, () => importToEnd(person, zip));
   await checkCounts(person, written);
   const second = await watch(programs, reader, async () => {
-    const { status, added, updated } = await importExport();
-    deepStrictEqual([status, added, updated], ['done', 0, 0]);
+    const { added, updated } = await importToEnd(person, zip);
+    deepStrictEqual([added, updated], [0, 0]);
   });
   printTable([
     {
@@ -116,10 +126,15 @@ async function measure(
 export const appleImport: Benchmark = {
   needs: ['python3'],
   async run(bench) {
-    const measured = await withCluster(bench, {}, (keely) => measure(bench, keely, keely.processes));
+    const [tenth, measured] = await withCluster(bench, {}, async (keely) => [
+      await measure({ ...bench, megabytes: bench.megabytes / 10 }, keely, keely.processes),
+      await measure(bench, keely, keely.processes),
+    ]);
     return [
       plain('The import', measured.seconds, 's'),
       atMost(1.5, 'Against iterparse', measured.times, 'times'),
+      plain('A tenth of the size', tenth.seconds, 's'),
+      atMost(TENTH, 'Against the whole', tenth.seconds / measured.seconds, 'times'),
       atMost(300, 'Memory added', measured.addedMegabytes, 'MB'),
       atMost(100, 'Another person’s reads, p99', measured.p99Ms, 'ms'),
       atMost(0, 'Failed reads', measured.failedReads),

@@ -1,7 +1,7 @@
 /** A post is checked in a thread, and not by decorators: it can hold hundreds of thousands of samples. */
 import { ImportError } from '@keely/formats';
 import { MEASURES, SLEEP_STAGES } from '@keely/history';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SyncPost } from './sync.dto.js';
 
 const EXAMPLES = {

@@ -26,6 +26,14 @@ export class Threads implements OnApplicationShutdown {
     });
   }
 
+  /** Starts threads for work that is on its way, so that it need not wait for them. */
+  expectWork(): void {
+    for (let idle = this.pool.idleThreads; idle < SCORING_THREADS; idle++) {
+      // A fault will show in the work itself.
+      this.pool.run(null, { name: 'start' }).catch(() => undefined);
+    }
+  }
+
   /** Throws `ImportError` if the input is at fault. */
   async run<Task extends keyof Tasks>(
     task: Task,
