@@ -9,6 +9,7 @@ import { HealthSettings } from './health.settings.js';
 import { DigestsService } from './history/digests.service.js';
 import { HistoryService } from './history/history.service.js';
 import { RescoringService } from './history/rescoring.service.js';
+import { UpgradeService } from './history/upgrade.service.js';
 import { ImporterService } from './imports/importer.service.js';
 import { ImportsController } from './imports/imports.controller.js';
 import { JournalService } from './imports/journal.service.js';
@@ -42,6 +43,7 @@ import { WorkoutsController } from './workouts/workouts.controller.js';
     DigestsService,
     HistoryService,
     RescoringService,
+    UpgradeService,
     UploadsService,
     StagingService,
     JournalService,

@@ -4,6 +4,7 @@ import tables from './1798675200002-tables.sql';
 import feedEpoch from './1798675200020-feed-epoch.sql';
 import secretKeys from './1798675200021-secret-keys.sql';
 import access from './1798675200099-access.sql';
+import zoneAccess from './1798675200111-access.sql';
 
 export const migrations: Migrations = {
   Consent1798675200001: consent,
@@ -11,4 +12,5 @@ export const migrations: Migrations = {
   FeedEpoch1798675200020: feedEpoch,
   SecretKeys1798675200021: secretKeys,
   Access1798675200099: access,
+  Access1798675200111: zoneAccess,
 };

@@ -4,6 +4,8 @@ import figures from './1798675200002-figures.sql';
 import histories from './1798675200003-histories.sql';
 import imports from './1798675200004-imports.sql';
 import access from './1798675200099-access.sql';
+import upgradesAndMoves from './1798675200110-upgrades-and-moves.sql';
+import outdatedAccess from './1798675200111-access.sql';
 
 export const migrations: Migrations = {
   ...feedMigrations,
@@ -11,4 +13,6 @@ export const migrations: Migrations = {
   Histories1798675200003: histories,
   Imports1798675200004: imports,
   Access1798675200099: access,
+  UpgradesAndMoves1798675200110: upgradesAndMoves,
+  Access1798675200111: outdatedAccess,
 };

@@ -1,5 +1,6 @@
 import { text } from 'node:stream/consumers';
 import {
+  eventually,
   fitActivity,
   fitFile,
   importEnded,
@@ -17,7 +18,7 @@ import { parse } from 'csv-parse/sync';
 import yauzl from 'yauzl';
 
 const keely = sharedKeely();
-const home = { time_zone: 'Europe/Berlin' };
+const [home, abroad] = [{ time_zone: 'Europe/Berlin' }, { time_zone: 'Pacific/Auckland' }];
 let person, zip, files;
 
 async function exportOf({ token }) {
@@ -36,11 +37,12 @@ async function unzip(bytes) {
 
 async function everythingOf(client) {
   const journal = async (list) => (await readAll(client, `/v1/journal/${list}`)).map((row) => ({ ...row, id: null }));
-  const { source_order } = await ok(client.get('/v1/account'));
+  const { source_order, time_zone } = await ok(client.get('/v1/account'));
   return {
     ...(await readHistory(client)),
     profile: await ok(client.get('/v1/profile')),
     source_order,
+    time_zone,
     entries: await journal('entries'),
     tags: await journal('tags'),
   };
@@ -78,8 +80,8 @@ beforeAll(async () => {
   files = await unzip(zip);
 });
 
-test('export then import is the identity, and undoing it gives the empty account back', async () => {
-  const moved = await signUp(keely, home);
+test('export then import is the identity in any time zone, and undoing it gives the empty account back', async () => {
+  const moved = await signUp(keely, abroad);
   const empty = await everythingOf(moved);
   const { id, ...report } = await importFile(moved, 'keely.zip', zip);
   expect(report).toMatchObject({ source: 'keely', skipped: [] });
@@ -93,6 +95,7 @@ test('export then import is the identity, and undoing it gives the empty account
   });
   expect(withoutHeader(await unzip(await exportOf(moved)))).toEqual(withoutHeader(files));
   await ok(moved.delete(`/v1/imports/${id}`));
+  await eventually(async () => (await ok(moved.get('/v1/account'))).time_zone === abroad.time_zone);
   expect(await everythingOf(moved)).toEqual(empty);
 });
 
@@ -100,10 +103,17 @@ test('importing one’s own export changes nothing', async () => {
   expect(await importFile(person, 'keely.zip', zip)).toMatchObject({ added: 0, updated: 0 });
 });
 
-test('an empty account’s export can be imported, and another time zone is pointed out', async () => {
+test('an empty account’s export can be imported', async () => {
   const empty = await exportOf(await signUp(keely));
-  const { skipped } = await importFile(await signUp(keely, home), 'keely.zip', empty);
-  expect(skipped).toMatchObject([{ reason: expect.stringContaining('Europe/Berlin') }]);
+  expect(await importFile(await signUp(keely), 'keely.zip', empty)).toMatchObject({ added: 0, skipped: [] });
+});
+
+test('an account with a history keeps its time zone, and the report says so', async () => {
+  const settled = await signUp(keely, abroad);
+  await importFile(settled, 'whoop.zip', await whoopZip({ days: 2 }));
+  const { skipped } = await importFile(settled, 'keely.zip', zip);
+  expect(skipped).toMatchObject([{ reason: expect.stringContaining(home.time_zone) }]);
+  expect(await ok(settled.get('/v1/account'))).toMatchObject(abroad);
 });
 
 test('its JSON is what the API gives, its CSV runs no formula, and it holds no credential', async () => {
@@ -128,10 +138,11 @@ test('its JSON is what the API gives, its CSV runs no formula, and it holds no c
 test.each([
   ['cut short', (lines) => lines.split('\n').slice(0, 20).join('\n'), /cut short/],
   ['edited', (lines) => lines.replace(/"asleepMin":\d+/, '"asleepMin":"long"'), /line \d+: asleepMin/],
+  ['given a false zone', (lines) => lines.replace('Europe/Berlin', 'Europe/Atlantis'), /line 1: time_zone/],
   ['from a newer Keely', (lines) => lines.replace('"keely_export":1', '"keely_export":2'), /newer Keely/],
 ])('an export that was %s fails by name, and changes nothing', async (_, spoil, cause) => {
-  const moved = await signUp(keely, home);
+  const moved = await signUp(keely, abroad);
   const spoilt = await zipOf({ 'keely-export/restore.jsonl': spoil(files['restore.jsonl']) });
   expect((await importEnded(moved, await uploadFile(moved, 'keely.zip', spoilt))).error).toMatch(cause);
-  expect((await ok(moved.get('/v1/profile'))).birth_year).toBeNull();
+  expect(await ok(moved.get('/v1/account'))).toMatchObject({ ...abroad, birth_year: null });
 });

@@ -1,6 +1,6 @@
 import type { Tx } from '@keely/database';
 import type { ExportedAccount } from '@keely/formats';
-import { mergeProfile, type ProfileRecord } from '@keely/history';
+import { DIGEST_VERSION, mergeProfile, type ProfileRecord } from '@keely/history';
 import { bandOf, profileOf } from '../profile/profile.js';
 import { decodeRecord } from '../records/record.codec.js';
 import { FIRST_DATE, profileRecords, type View } from '../records/records.queries.js';
@@ -8,6 +8,10 @@ import { HistoryRow, type Inherited } from './history.entity.js';
 
 export async function findHistory(tx: Tx, personId: string): Promise<HistoryRow> {
   return (await tx.orm.findOneBy(HistoryRow, { personId })) ?? Object.assign(new HistoryRow(), { personId });
+}
+
+export async function findOutdatedPerson(tx: Tx): Promise<string | null> {
+  return (await tx.row<{ id: string | null }>('SELECT health.outdated_person($1) AS id', [DIGEST_VERSION]))!.id;
 }
 
 /** Notes that records from a date on have changed, or without a date that anything may have. */

@@ -1,5 +1,5 @@
 import type { ExportedAccount } from '@keely/formats';
-import type { Choices, MergedProfile } from '@keely/history';
+import { DIGEST_VERSION, type Choices, type MergedProfile } from '@keely/history';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 export type Band = NonNullable<ExportedAccount['band']>;
@@ -23,6 +23,7 @@ export class HistoryRow {
   @PrimaryColumn('uuid', { name: 'person_id' }) personId!: string;
   @Column('integer') version: number = 0;
   @Column('date', { name: 'stale_from', nullable: true }) staleFrom: string | null = null;
+  @Column('integer', { name: 'digest_version' }) digestVersion: number = DIGEST_VERSION;
   @Column('jsonb') choices: Choices = {};
   @Column('jsonb', { nullable: true }) band: Band | null = null;
   @Column('jsonb', { nullable: true }) inherited: Inherited | null = null;

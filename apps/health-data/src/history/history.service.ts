@@ -6,7 +6,7 @@ import { Outbox } from '@keely/messaging';
 import { Injectable } from '@nestjs/common';
 import { settingsOf } from '../profile/profile.js';
 import { fingerprint } from '../records/record.codec.js';
-import { FIRST_DATE, type View } from '../records/records.queries.js';
+import { FIRST_DATE } from '../records/records.queries.js';
 import { Threads } from '../threads/threads.service.js';
 import { deleteOtherDigests } from './digests.queries.js';
 import { DigestsService, type Digesting } from './digests.service.js';
@@ -24,7 +24,12 @@ interface Basis {
   start: Checkpoint | null;
 }
 
-export interface Addition extends Pick<Digesting, 'onProgress'> {
+interface Revision extends Digesting {
+  /** The zone that the account will have once this is published, if that is not the one it has. */
+  timeZone?: string;
+}
+
+export interface Addition extends Pick<Revision, 'onProgress' | 'timeZone'> {
   personId: string;
   adding: string;
   trace: string;
@@ -64,7 +69,7 @@ export class HistoryService {
 
   /** Publishes an import whose records are staged. Syncs go on while its dates are merged. */
   async add({ trace, whenReady, onPublish, ...view }: Addition): Promise<void> {
-    const work: Digesting = { ...view, known: new Map() };
+    const work: Revision = { ...view, known: new Map() };
     await this.digests.after(FIRST_DATE, work, (await this.basisOf(work)).settings);
     const journalKinds = await whenReady();
     await this.turns.take(work.personId, async () => {
@@ -74,7 +79,7 @@ export class HistoryService {
     });
   }
 
-  private async revise(work: Digesting, trace: string, importing?: Importing): Promise<Differences | null> {
+  private async revise(work: Revision, trace: string, importing?: Importing): Promise<Differences | null> {
     const { personId } = work;
     for (;;) {
       const basis = await this.basisOf(work);
@@ -82,7 +87,8 @@ export class HistoryService {
       const { dates, scored } = await this.score(work, basis);
       const publish = async (tx: Tx, { timeZone }: { timeZone: string }): Promise<boolean> => {
         const history = await findHistory(tx, personId);
-        if (history.version !== basis.history.version || timeZone !== basis.settings.timeZone) return false;
+        const sameZone = (work.timeZone ?? timeZone) === basis.settings.timeZone;
+        if (history.version !== basis.history.version || !sameZone) return false;
         await importing?.onPublish(tx, scored.differences);
         const changed = await this.publish(tx, history, basis, scored);
         await this.announce(tx, personId, [...changed, ...(importing?.journalKinds ?? [])]);
@@ -93,8 +99,9 @@ export class HistoryService {
     }
   }
 
-  private basisOf(view: View): Promise<Basis> {
-    return this.database.forPerson(view.personId, async (tx, { timeZone }) => {
+  private basisOf(view: Revision): Promise<Basis> {
+    return this.database.forPerson(view.personId, async (tx, account) => {
+      const timeZone = view.timeZone ?? account.timeZone;
       const history = await findHistory(tx, view.personId);
       const { checkpoint, staleFrom } = history;
       const holds =
@@ -135,6 +142,7 @@ export class HistoryService {
       ...history,
       version: history.version + 1,
       staleFrom: null,
+      digestVersion: DIGEST_VERSION,
       inherited: basis.history.inherited,
       idSalt: changed.includes('workouts') ? basis.settings.idSalt : history.idSalt,
       checkpoint: checkpoint && { ...checkpoint, key: keyOf(basis.settings) },

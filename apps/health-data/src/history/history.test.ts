@@ -200,3 +200,19 @@ test('imports in any order, repeated, or with another added and undone, give the
     { seed: 5, numRuns: 3, endOnFailure: true },
   );
 });
+
+test('after an upgrade of the scoring a history is scored again unasked, and the feed shows only what changed', async () => {
+  const person = await signUp(keely);
+  await importFile(person, 'whoop.zip', await whoopZip({ days: 20 }));
+  const [scored, { cursor }] = [await readHistory(person), await changesAfter(person)];
+  const { date } = scored.days.find(({ nights }) => nights);
+  const own = `person_id = (SELECT id FROM consent.people WHERE email = '${person.email}')`;
+  await keely.sql(
+    `UPDATE health.nights SET body = (body::jsonb || '{"hrv_ms": 1}')::json WHERE ${own} AND date = '${date}'`,
+    `UPDATE health.histories SET digest_version = 0 WHERE ${own}`,
+    `UPDATE health.jobs SET due_at = now() WHERE kind = 'rescore outdated'`,
+  );
+  await eventually(async () => (await ok(person.get(`/v1/nights/${date}`))).hrv_ms !== 1);
+  expect(await readHistory(person)).toEqual(scored);
+  expect((await changesAfter(person, cursor)).changes).toMatchObject([{ kind: 'nights', id: date }]);
+});

@@ -9,7 +9,7 @@ import { HistoryService } from './history.service.js';
 
 const JOB = 'rescore';
 
-/** For changes that can touch any date: new settings, and undone imports. */
+/** For changes that can touch any date: new settings, undone imports and upgrades. */
 @Injectable()
 export class RescoringService {
   constructor(

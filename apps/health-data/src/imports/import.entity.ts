@@ -17,6 +17,8 @@ export class ImportRow {
   @Column('jsonb') skipped!: Skipped[];
   @Column('text', { nullable: true }) error!: string | null;
   @Column('jsonb', { nullable: true }) restored!: ExportedAccount | null;
+  /** The zone that the account had, if this import gave it an export's. */
+  @Column('text', { name: 'replaced_zone', nullable: true }) replacedZone!: string | null;
   @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
   /** When the latest bytes arrived. */
   @Column('timestamptz', { name: 'received_at' }) receivedAt!: Date;

@@ -7,6 +7,7 @@ import { HealthSettings } from '../health.settings.js';
 import { findHistory } from '../history/histories.queries.js';
 import { HistoryService } from '../history/history.service.js';
 import { RescoringService } from '../history/rescoring.service.js';
+import { chooseZone, giveZoneBack, takeZone } from './exported-zone.js';
 import { IMPORT_JOB, ImportRow, type ImportKey } from './import.entity.js';
 import { Undone, updateImport } from './imports.queries.js';
 import { JournalService } from './journal.service.js';
@@ -68,12 +69,17 @@ export class ImporterService {
       return zone;
     });
     const { source, skipped, restored, journal, coverage } = await this.staging.stage(job, row.name, timeZone);
-    await this.write(job, (tx) => updateImport(tx, row, { source, skipped, restored }));
+    const zone = await this.write(job, async (tx, own) => {
+      const choice = await chooseZone(tx, row, own, restored?.time_zone);
+      await updateImport(tx, row, { source, skipped: [...choice.skipped, ...skipped], restored });
+      return choice.taken;
+    });
 
     let journalCounts = NONE;
     await this.history.add({
       personId: row.personId,
       adding: row.id,
+      timeZone: zone,
       trace: job.trace,
       onProgress: (tx, fraction) => {
         job.signal.throwIfAborted();
@@ -89,6 +95,7 @@ export class ImporterService {
       },
       onPublish: async (tx, differences) => {
         await job.fence(tx);
+        if (zone) await takeZone(tx, row, timeZone, zone);
         await updateImport(tx, row, {
           status: 'done',
           progress: 1,
@@ -99,9 +106,11 @@ export class ImporterService {
   }
 
   /** Leaves nothing of an import that failed but its report, and nothing at all of one that was undone. */
-  private async discard(job: Job<ImportKey>, { id, personId, undone, status, source }: ImportRow): Promise<void> {
+  private async discard(job: Job<ImportKey>, row: ImportRow): Promise<void> {
+    const { id, personId, undone, status, source } = row;
     await this.staging.withdraw(job);
-    await this.write(job, async (tx) => {
+    await this.write(job, async (tx, timeZone) => {
+      await giveZoneBack(tx, row, timeZone);
       if (undone) await tx.orm.delete(ImportRow, { id });
       if (status === 'done' || source === null) return;
       // It was read and never published, so it may have left merged dates, and rows with the journal.

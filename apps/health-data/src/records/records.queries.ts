@@ -30,6 +30,10 @@ export function recordDays(
   );
 }
 
+export async function hasRecords(tx: Tx, { personId, adding }: View): Promise<boolean> {
+  return (await tx.run(`SELECT FROM health.records WHERE ${IN_VIEW} LIMIT 1`, [personId, adding])) > 0;
+}
+
 export function recordsOn(
   tx: Tx,
   { personId, adding }: View,

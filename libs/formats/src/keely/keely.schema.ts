@@ -1,6 +1,7 @@
 /** An export can be edited like any file, so all of it is checked. The bounds admit whatever the other formats emit. */
 import { CHOICE_RANGES, MEASURES, SEXES, SLEEP_STAGES, SOURCES, type Choices, type SourceRecord } from '@keely/history';
-import { z } from 'zod';
+import { IANAZone } from 'luxon';
+import * as z from 'zod';
 import { DAY } from '../rows/times.js';
 
 export const VERSION = 1;
@@ -57,7 +58,7 @@ const vitals = {
 
 export const HEADER: z.ZodType<ExportedAccount> = z.object({
   exported_at: z.iso.datetime(),
-  time_zone: label(100),
+  time_zone: label(100).refine((name) => IANAZone.isValidZone(name), 'Not a time zone such as Europe/Berlin'),
   settings: z.object({
     birth_year: choice('birth_year'),
     sex: z.enum(SEXES).nullish(),

@@ -55,12 +55,6 @@ function readHeader(line: string, where: string, context: ReadContext): void {
     throw new ImportError(`${where}: a newer Keely made this export. Upgrade this one first.`);
   const account = checked(HEADER, line, where);
   context.restore?.(account);
-  if (account.time_zone !== context.timeZone) {
-    context.skip(
-      where,
-      `its time zone, ${account.time_zone}: this account keeps ${context.timeZone} until you change it`,
-    );
-  }
 }
 
 function checked<T>(schema: z.ZodType<T>, line: string, where: string): T {

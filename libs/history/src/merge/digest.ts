@@ -11,7 +11,7 @@ import { mergeSleeps } from './sleeps.js';
 import { chooseSteps, countSteps, spillsOver } from './steps.js';
 import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
 
-/** Stored digests, and what scoring learnt from them, must be made again if they have another version. */
+/** Raise it with any change to merging or scoring. Every stored history is then made again. */
 export const DIGEST_VERSION = 1;
 
 /** A date's digest reads the records whose `date` is at most this many days away. */

@@ -77,6 +77,16 @@ export const CONSENT_FUNCTIONS: DefinerFunction[] = [
     body: 'RETURN (SELECT time_zone FROM consent.people WHERE id = person);',
   },
   {
+    // For the person that `forPerson` named, when their export is imported into an empty account.
+    name: 'set_person_zone',
+    args: 'zone text',
+    returns: 'boolean',
+    writes: true,
+    callers: roles(['health-data'], 'worker'),
+    body: `UPDATE consent.people SET time_zone = zone WHERE id = consent.worker_person();
+    RETURN FOUND;`,
+  },
+  {
     name: 'app_exists',
     args: 'app uuid',
     returns: 'boolean',

@@ -9,6 +9,7 @@ import {
   type Table,
 } from '../rules.js';
 import type { Scope } from '../scopes.js';
+import { roleOf } from '../services.js';
 import { feedTables } from './feed.js';
 import { QUEUE_TABLES } from './queues.js';
 
@@ -25,7 +26,16 @@ function opened(scope: Scope, { name, rules }: Table, columns: string[]): Table 
 export const HEALTH_ACCESS: SchemaAccess = {
   name: 'health',
   service: 'health-data',
-  functions: [],
+  functions: [
+    {
+      // Someone whose figures an earlier version of the scoring made, or null.
+      name: 'outdated_person',
+      args: 'scoring_version integer',
+      returns: 'uuid',
+      callers: [roleOf('health-data', 'system')],
+      body: 'RETURN (SELECT person_id FROM health.histories WHERE digest_version < scoring_version LIMIT 1);',
+    },
+  ],
   tables: [
     ...QUEUE_TABLES,
     ...feedTables(['nights', 'days', 'workouts']),
