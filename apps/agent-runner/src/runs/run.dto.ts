@@ -1,6 +1,6 @@
+import { RUN_STATUSES } from '@keely/contracts';
 import { MayOmit, PageQuery } from '@keely/runtime';
 import { Allow, IsIn, IsUUID } from 'class-validator';
-import { RUN_STATUSES } from './run.js';
 
 const PERSON = { message: 'person must be an id from GET /v1/connections' };
 

@@ -1,10 +1,5 @@
-import type { ErrorBody } from '@keely/contracts';
+import type { ErrorBody, RunStatus } from '@keely/contracts';
 import type { Scope } from '@keely/scopes';
-
-export const RUN_STATUSES = ['queued', 'running', 'succeeded', 'failed', 'cancelled'] as const;
-export type RunStatus = (typeof RUN_STATUSES)[number];
-
-export const isOver = (status: RunStatus): boolean => status !== 'queued' && status !== 'running';
 
 export interface Usage {
   inputTokens: number;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ApiError, found, notFound, type Caller, type Firing } from '@keely/contracts';
+import { ApiError, found, isOver, notFound, type Caller, type Firing } from '@keely/contracts';
 import { Database, Gone, type Tx } from '@keely/database';
 import { Injectable } from '@nestjs/common';
 import { AgentRow } from '../agents/agent.entity.js';
@@ -9,7 +9,7 @@ import { lockRun, type LockedRun } from '../work/progress.queries.js';
 import { Contents, PAYLOAD, RESULT, stepPart } from './contents.js';
 import { RunQueue } from './run-queue.js';
 import type { Run, RunPage, RunsQuery } from './run.dto.js';
-import { isOver, NOT_CONNECTED } from './run.js';
+import { NOT_CONNECTED } from './run.js';
 import { findRun, listRuns, withdrawnOf } from './runs.queries.js';
 import { showRun } from './show-run.js';
 

@@ -1,7 +1,8 @@
+import { isOver } from '@keely/contracts';
 import type { Scope } from '@keely/scopes';
 import type { Contents } from './contents.js';
 import type { Run, RunStep } from './run.dto.js';
-import { isOver, totalUsage, type RunOutline, type StepOutline } from './run.js';
+import { totalUsage, type RunOutline, type StepOutline } from './run.js';
 
 export function showRun(run: RunOutline, contents: Contents, notAllowed: Scope[]): Run {
   const open = notAllowed.length === 0;

@@ -23,7 +23,8 @@ export class ToolCaller {
     try {
       if (name === NOTIFY.name) return await this.notifier.send(run, input, attempt);
       if (!run.grantId) {
-        const remedy = 'Give its trigger a person or personFrom.';
+        const remedy =
+          run.kind === 'manual' ? 'Start another, with a person.' : 'Use a trigger that has a person or personFrom.';
         throw new ApiError(403, 'no_person', `This run acts for nobody, so it cannot use ${name}. ${remedy}`);
       }
       const tool = TOOLS.find((each) => each.name === name)!;

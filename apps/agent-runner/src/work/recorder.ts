@@ -1,3 +1,4 @@
+import { isOver } from '@keely/contracts';
 import { Database, type Tx } from '@keely/database';
 import type { Job } from '@keely/jobs';
 import type { Scope } from '@keely/scopes';
@@ -8,7 +9,7 @@ import { eraseRuns } from '../erasure/erasure.queries.js';
 import { connectionsOf, isSuspended, refusalOf, type Connection } from '../runs/connections.js';
 import { readContents } from '../runs/contents.js';
 import { RunQueue, type RunJob } from '../runs/run-queue.js';
-import { isOver, type Result } from '../runs/run.js';
+import type { Result } from '../runs/run.js';
 import type { ActiveRun } from './program.js';
 import { lockRun, saveProgress, type LockedRun, type Progress } from './progress.queries.js';
 import type { Taken } from './take-step.js';

@@ -3,6 +3,7 @@ import consent from './1798675200001-consent.sql';
 import tables from './1798675200002-tables.sql';
 import feedEpoch from './1798675200020-feed-epoch.sql';
 import secretKeys from './1798675200021-secret-keys.sql';
+import grantIndexes from './1798675200030-grant-indexes.sql';
 import access from './1798675200099-access.sql';
 import zoneAccess from './1798675200111-access.sql';
 
@@ -11,6 +12,7 @@ export const migrations: Migrations = {
   Tables1798675200002: tables,
   FeedEpoch1798675200020: feedEpoch,
   SecretKeys1798675200021: secretKeys,
+  GrantIndexes1798675200030: grantIndexes,
   Access1798675200099: access,
   Access1798675200111: zoneAccess,
 };

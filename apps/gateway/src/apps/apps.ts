@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { found, hashToken, newToken, type Caller } from '@keely/contracts';
 import { Database, type Tx } from '@keely/database';
 import { Outbox } from '@keely/messaging';
-import { Secrets, type PageQuery } from '@keely/runtime';
+import { PageQuery, Secrets } from '@keely/runtime';
 import { Injectable } from '@nestjs/common';
 import { newestFirst } from '../http/newest-first.js';
 import { Origins } from '../http/origins.js';
@@ -38,7 +38,7 @@ export class Apps {
         scopes: checkPrerequisites(app.scopes),
       });
       return {
-        ...this.view(await findApp(tx, id)),
+        ...(await this.view(tx, id)),
         client_secret: await this.replace(tx, id, 'client_secret'),
         api_key: await this.replace(tx, id, 'api_key'),
         notify_secret: await this.replace(tx, id, 'notify_secret'),
@@ -47,15 +47,11 @@ export class Apps {
   }
 
   list(caller: Caller, query: PageQuery): Promise<AppPage> {
-    return this.database.as(caller, async (tx) => {
-      const columns = 'id, name, redirect_uris, scopes, notify_url, suspended_at';
-      const page = await newestFirst<App>(tx, { columns, table: 'consent.apps', where: `kind = 'developer'` }, query);
-      return { ...page, data: page.data.map((app) => this.view(app)) };
-    });
+    return this.database.as(caller, (tx) => this.views(tx, query));
   }
 
   read(caller: Caller, id: string): Promise<AppView> {
-    return this.database.as(caller, async (tx) => this.view(await findApp(tx, id)));
+    return this.database.as(caller, (tx) => this.view(tx, id));
   }
 
   change(caller: Caller, id: string, change: AppChange): Promise<AppView> {
@@ -63,7 +59,7 @@ export class Apps {
       const app = await findApp(tx, id);
       await tx.orm.update(App, { id }, { ...change, scopes: checkPrerequisites(change.scopes ?? app.scopes) });
       if (change.scopes) await tx.run('SELECT consent.trim_grants($1)', [id]);
-      return this.view(await findApp(tx, id));
+      return this.view(tx, id);
     });
   }
 
@@ -95,8 +91,19 @@ export class Apps {
     return secret;
   }
 
-  private view({ id, name, redirect_uris, scopes, notify_url, suspended_at }: App): AppView {
-    const connect_url = `${this.origins.main}/connect/${id}`;
-    return { client_id: id, name, redirect_uris, scopes, notify_url, connect_url, suspended: suspended_at !== null };
+  private async view(tx: Tx, id: string): Promise<AppView> {
+    return found((await this.views(tx, new PageQuery(), id)).data[0], 'app');
+  }
+
+  private views(tx: Tx, query: PageQuery, id?: string): Promise<AppPage> {
+    const list = {
+      columns: `t.id AS client_id, name, redirect_uris, scopes, notify_url, $4::text || t.id AS connect_url,
+        (SELECT subject FROM consent.grants WHERE app_id = t.id AND person_id = t.owner_id) AS owner_person,
+        suspended_at IS NOT NULL AS suspended`,
+      table: 'consent.apps',
+      where: `kind = 'developer' AND ($5::uuid IS NULL OR t.id = $5)`,
+      values: [`${this.origins.main}/connect/`, id],
+    };
+    return newestFirst<AppView>(tx, list, query);
   }
 }

@@ -1,3 +1,4 @@
+import { IsText, MayOmit, PageQuery } from '@keely/runtime';
 import type { Scope } from '@keely/scopes';
 import { IsScopeList } from '../http/scope-list.js';
 
@@ -23,6 +24,13 @@ export class ConnectionChange {
   /** Any part of what the app asked for. Without `journal`, `journal:write` is dropped too. */
   @IsScopeList()
   scopes!: Scope[];
+}
+
+export class PeopleQuery extends PageQuery {
+  /** Only those whose `person` or `ref` is exactly this. */
+  @MayOmit()
+  @IsText(255)
+  search?: string;
 }
 
 export class ConnectedPerson {

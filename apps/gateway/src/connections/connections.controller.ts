@@ -1,14 +1,8 @@
 import { Database } from '@keely/database';
 import { Caller, IdParam, Only, PageQuery } from '@keely/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Patch, Query } from '@nestjs/common';
-import { newestFirst } from '../http/newest-first.js';
-import {
-  ConnectedPeople,
-  Connection,
-  ConnectionChange,
-  ConnectionPage,
-  type ConnectedPerson,
-} from './connection.dto.js';
+import { listPeople } from './connected-people.js';
+import { ConnectedPeople, Connection, ConnectionChange, ConnectionPage, PeopleQuery } from './connection.dto.js';
 import { Connections } from './connections.js';
 
 const ClientId = (): ParameterDecorator => IdParam('connection', 'client_id');
@@ -56,16 +50,7 @@ export class ConnectionsController {
   /** List the people who have connected your app. */
   @Get('connections')
   @Only('app')
-  people(@Caller() caller: Caller, @Query() query: PageQuery): Promise<ConnectedPeople> {
-    return this.database.as(caller, async (tx, { appId }) => {
-      const list = {
-        columns: 'subject AS person, scopes, ref',
-        table: 'consent.grants',
-        where: 'app_id = $4',
-        values: [appId],
-      };
-      const { data, next_cursor } = await newestFirst<ConnectedPerson>(tx, list, query);
-      return { data, nextCursor: next_cursor };
-    });
+  people(@Caller() caller: Caller, @Query() query: PeopleQuery): Promise<ConnectedPeople> {
+    return this.database.as(caller, (tx, { appId }) => listPeople(tx, appId!, query));
   }
 }

@@ -1,23 +1,38 @@
+import type { RunStatus } from '@keely/contracts';
+
 // What the console's code reads of the other services' answers. Its templates show the rest as it comes.
 
 export interface Agent {
   id: string;
   name: string;
   kind: 'steps' | 'model';
+  steps?: { tool: string }[];
+  tools?: string[];
 }
 
 export interface Trigger {
   id: string;
   agentId: string;
   kind: 'webhook' | 'event' | 'schedule';
+  person: string | null;
+  personFrom: string | null;
   /** Only in the answer that made it. */
   secret?: string;
+}
+
+export interface Accepted {
+  runId: string;
+  duplicate: boolean;
 }
 
 export interface Run {
   id: string;
   agentId: string;
-  status: 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled';
+  person: string | null;
+  status: RunStatus;
   steps: { status: string }[];
   payloadBase64?: string | null;
+  error: { error: string } | null;
+  notAllowed: string[];
+  erased: string | null;
 }

@@ -40,18 +40,20 @@ test('a developer registers an app, connects to it, and writes, tries, retries a
   await page.locator('[name=scope][value=profile]').check();
   await press('Register app');
   const [firstKey] = await secrets();
+  const command = await page.locator('#command').innerText();
+  expect(JSON.parse(execSync(command, { stdio: 'pipe' }).toString())).toMatchObject({ data: [] });
   await page.getByText('Replace', { exact: true }).first().click();
   await press('Yes, replace it');
   await sees('API key replaced');
   const app = keely.client((await secrets())[0]);
   expect((await keely.client(firstKey).get('/v1/agents')).status).toBe(401);
 
-  await follow('People');
-  const people = page.url();
-  await follow('connect yourself');
+  await follow('Agents');
+  await follow('Connect');
   await press('Allow');
-  await page.goto(people);
-  await sees((await ok(app.get('/v1/connections'))).data[0].person);
+  await follow('People');
+  const [{ person }] = (await ok(app.get('/v1/connections'))).data;
+  await sees(`${person} You`);
 
   await follow('Agents');
   await follow('New agent');
@@ -62,6 +64,7 @@ test('a developer registers an app, connects to it, and writes, tries, retries a
   await page.getByLabel('Steps (JSON)').fill(`${await page.getByLabel('Steps (JSON)').inputValue()}}]`);
   await press('Make agent');
 
+  await page.getByLabel('For', { exact: true }).selectOption({ label: `You (${person.slice(0, 8)})` });
   await page.getByLabel('Payload (JSON)').fill('{"id": 8202522731445525542}');
   await press('Start a run');
   await sees('Failed', '#status');
@@ -101,6 +104,10 @@ test('a webhook’s secret shows once, its command works as pasted, and deliveri
   await page.getByLabel('Delivery id', { exact: true }).fill('first-try');
   await press('Send test');
   await sees('1 duplicate ignored', '#ledger');
+  await page.getByLabel('Delivery id', { exact: true }).fill('second-try');
+  await press('Send test');
+  await sees('Succeeded', '#status');
+  await follow('second-try');
 
   const [{ url }] = (await ok(app.get(`/v1/agents/${agent.id}/triggers`))).data;
   const send = async (key, deliveryId) => (await deliver({ url, secret: key }, {}, { deliveryId })).status;

@@ -6,6 +6,7 @@ export const APP_ROUTE = 'console/apps/:app';
 
 export const AppId = (): ParameterDecorator => IdParam('app', 'app');
 
+export const AgentId = (): ParameterDecorator => IdParam('agent');
 export const appPath = (appId: string): string => `/console/apps/${appId}`;
 
 const section = '/console';

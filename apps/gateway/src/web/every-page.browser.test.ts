@@ -50,6 +50,7 @@ async function furnish(person): Promise<Record<string, boolean>> {
     ...['/imports', `/imports/${done.id}`, `/imports/${failed.id}`],
     ...['/connections', '/connections/log', connection, `${connection}/preview`],
     ...['/console', home, `${home}/people`, `${home}/keys`, `${home}/settings`],
+    ...[`${home}/people/connect`, `${home}/agents/new?kind=model`, `${agent}/triggers/new?kind=schedule`],
     ...[agent, `${agent}/edit`, `${agent}/triggers/new`, `${home}/triggers/${trigger.id}`, `${home}/runs/${runId}`],
   ];
   return Object.fromEntries([...plain, ...marked].map((path) => [path, marked.includes(path)]));
@@ -63,6 +64,7 @@ afterAll(() => browser.close());
 test.each([
   ['app', furnished.filter(([path]) => !path.startsWith('/console'))],
   ['console', furnished.filter(([path]) => path.startsWith('/console'))],
+  ['API reference', [['/docs', false] as const]],
 ])('each page of the %s fits a phone, passes axe, keeps markup as text and calls no other origin', async (_, pages) => {
   const page = await newPage(browser, { viewport: NARROWEST_PHONE, baseURL: keely.url });
   const origins = new Set();

@@ -39,6 +39,6 @@ export async function agentForm(api: Api, app: AppView, of: Agent | Agent['kind'
     ...below(agent ? 'Edit agent' : 'New agent', app, agent),
     tabs: agent ? undefined : { links, current: kind === 'model' ? 'Model' : 'Steps' },
     refused,
-    data: { here, agent, kind, example: EXAMPLE_STEPS, tools: tools.data, models: models.data },
+    data: { here, app, agent, kind, example: EXAMPLE_STEPS, tools: tools.data, models: models.data },
   });
 }

@@ -1,45 +1,23 @@
-import { IdParam } from '@keely/runtime';
 import { Body, Get, Post, Query } from '@nestjs/common';
-import type { AppView } from '../../apps/app.dto.js';
 import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
 import { Redirect, type View } from '../../pages/view.js';
 import { withQuery, type Api } from '../../web/frame/api.js';
 import { Apis } from '../../web/frame/apis.js';
-import { jsonIn, submit, textIn, type Outcome, type Refused } from '../../web/frame/forms.js';
+import { jsonIn, submit, textIn, type Outcome } from '../../web/frame/forms.js';
 import { screen } from '../../web/frame/screen.js';
 import type { Agent, Run } from '../answers.js';
-import { peopleOptions } from '../people.js';
-import { APP_ROUTE, AppId, appPath, appTab, below } from '../places.js';
+import { personIn } from '../people/person-picker.js';
+import { AgentId, APP_ROUTE, AppId, appPath, appTab } from '../places.js';
 import { agentForm, agentIn, kindIn } from './agent-form.js';
-import agentPage from './agent.eta';
+import { agentView } from './agent-view.js';
 import listPage from './agents.eta';
 
-const AgentId = (): ParameterDecorator => IdParam('agent');
-
 /** The payload goes in as it was typed, because parsing it would round a long number. */
-function runIn(form: Form): Buffer {
+async function runIn(api: Api, form: Form): Promise<Buffer> {
   jsonIn(form, 'payload');
-  const person = field(form, 'person');
-  return Buffer.from(`{${person && `"person":${JSON.stringify(person)},`}"payload":${textIn(form, 'payload')}}`);
-}
-
-async function agentView(api: Api, app: AppView, id: string, query: Form, refused?: Refused): Promise<View> {
-  const [home, status] = [appPath(app.client_id), field(query, 'status')];
-  const [agent, triggers, runs, people] = await Promise.all([
-    api.get<Agent>(`/v1/agents/${id}`),
-    api.all(`/v1/agents/${id}/triggers`),
-    api.page<Run>(`/v1/agents/${id}/runs`, { status, cursor: field(query, 'cursor'), limit: 20 }),
-    peopleOptions(api),
-  ]);
-  const here = `${home}/agents/${id}`;
-  const older = runs.next && withQuery(here, { status, cursor: runs.next });
-  return screen(agentPage, {
-    ...below(agent.name, app),
-    action: ['Edit agent', `${here}/edit`],
-    refused,
-    data: { home, here, agent, triggers, people, status, runs: runs.data, older },
-  });
+  const person = await personIn(api, form);
+  return Buffer.from(`{${person ? `"person":${JSON.stringify(person)},` : ''}"payload":${textIn(form, 'payload')}}`);
 }
 
 @PageController(APP_ROUTE)
@@ -54,7 +32,7 @@ export class AgentPagesController {
     const home = appPath(appId);
     return screen(listPage, {
       ...appTab(app, 'Agents'),
-      data: { home, agents: data, older: next && withQuery(home, { cursor: next }) },
+      data: { app, home, agents: data, older: next && withQuery(home, { cursor: next }) },
     });
   }
 
@@ -112,7 +90,8 @@ export class AgentPagesController {
   async start(@Visitor() visitor: Visitor, @AppId() appId: string, @AgentId() id: string, @Body() form: Form): Outcome {
     const { app, api } = await this.apis.app(visitor, appId);
     const act = async (): Promise<Redirect> => {
-      const run = await api.post<Run>(`/v1/agents/${id}/runs`, runIn(form), { 'content-type': 'application/json' });
+      const body = await runIn(api, form);
+      const run = await api.post<Run>(`/v1/agents/${id}/runs`, body, { 'content-type': 'application/json' });
       return new Redirect(`${appPath(appId)}/runs/${run.id}`);
     };
     return submit(form, act, (refused) => agentView(api, app, id, {}, refused));

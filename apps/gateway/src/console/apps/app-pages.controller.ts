@@ -12,7 +12,6 @@ import { AppId, appPath, appTab, below } from '../places.js';
 import formPage from './app-form.eta';
 import listPage from './apps.eta';
 import keysPage from './keys.eta';
-import peoplePage from './people.eta';
 
 /** `name` is the API's field, and `route` replaces it. */
 const SECRETS = [
@@ -40,7 +39,12 @@ const appIn = (form: Form): object => ({
 
 function formView(app?: AppView, refused?: Refused): View {
   const place = app ? appTab(app, 'Settings') : below('Register an app');
-  return screen(formPage, { ...place, refused, scripts: ['consent.js'], data: { app } });
+  return screen(formPage, {
+    ...place,
+    refused,
+    scripts: ['consent.js'],
+    data: { app, home: app && appPath(app.client_id) },
+  });
 }
 
 @PageController('console')
@@ -49,14 +53,14 @@ export class AppPagesController {
   constructor(private readonly apis: Apis) {}
 
   @Get()
-  async list(@Visitor() visitor: Visitor): Promise<View> {
-    const apps = await this.apis.person(visitor).all<AppView>('/v1/apps');
+  async list(@Visitor() visitor: Visitor, @Query() query: Form): Promise<View> {
+    const { data: apps, next } = await this.apis.person(visitor).page('/v1/apps', { cursor: field(query, 'cursor') });
     return screen(listPage, {
       title: 'Developer console',
       section: '/console',
       lead: 'Apps that you build on Keely. Each reads only what a person allows it.',
       action: apps.length > 0 ? ['Register an app', '/console/new'] : undefined,
-      data: { apps },
+      data: { apps, older: next && withQuery('/console', { cursor: next }) },
     });
   }
 
@@ -75,18 +79,10 @@ export class AppPagesController {
     return submit(form, act, (refused) => formView(undefined, refused));
   }
 
-  @Get('apps/:app/people')
-  async people(@Visitor() visitor: Visitor, @AppId() id: string, @Query() query: Form): Promise<View> {
-    const { app, api } = await this.apis.app(visitor, id);
-    const { data, next } = await api.page('/v1/connections', { cursor: field(query, 'cursor') });
-    const older = next && withQuery(`${appPath(id)}/people`, { cursor: next });
-    return screen(peoplePage, { ...appTab(app, 'People'), data: { app, people: data, older } });
-  }
-
   @Get('apps/:app/keys')
   async keys(@Visitor() visitor: Visitor, @AppId() id: string): Promise<View> {
     const app = await this.read(visitor, id);
-    return screen(keysPage, { ...appTab(app, 'Keys'), data: { app, secrets: SECRETS } });
+    return screen(keysPage, { ...appTab(app, 'Keys'), data: { app, home: appPath(id), secrets: SECRETS } });
   }
 
   @Post('apps/:app/keys/:name')

@@ -6,7 +6,8 @@ import type { Api } from '../../web/frame/api.js';
 import type { Refused } from '../../web/frame/forms.js';
 import { screen, type Link } from '../../web/frame/screen.js';
 import type { Agent } from '../answers.js';
-import { peopleOptions } from '../people.js';
+import picker from '../people/person-picker.eta';
+import { personIn, personPicker } from '../people/person-picker.js';
 import { appPath, below } from '../places.js';
 import formPage from './trigger-form.eta';
 
@@ -16,9 +17,9 @@ const KINDS = new Map([
   ['schedule', 'Schedule'],
 ]);
 
-export function triggerIn(form: Form): object {
-  const names = ['kind', 'person', 'personFrom', 'on', 'cron'];
-  return Object.fromEntries(names.map((name) => [name, field(form, name).trim() || undefined]));
+export async function triggerIn(api: Api, form: Form): Promise<object> {
+  const typed = ['kind', 'personFrom', 'on', 'cron'].map((name) => [name, field(form, name).trim() || undefined]);
+  return { ...Object.fromEntries(typed), person: await personIn(api, form) };
 }
 
 export async function triggerForm(
@@ -28,7 +29,10 @@ export async function triggerForm(
   form: Form,
   refused?: Refused,
 ): Promise<View> {
-  const [agent, people] = await Promise.all([api.get<Agent>(`/v1/agents/${agentId}`), peopleOptions(api)]);
+  const [agent, people] = await Promise.all([
+    api.get<Agent>(`/v1/agents/${agentId}`),
+    personPicker(api, app, field(refused?.form, 'person') || null),
+  ]);
   const kind = KINDS.has(field(form, 'kind')) ? field(form, 'kind') : 'webhook';
   const here = `${appPath(app.client_id)}/agents/${agentId}/triggers/new`;
   const links = [...KINDS].map(([name, label]): Link => [label, `${here}?kind=${name}`]);
@@ -36,6 +40,7 @@ export async function triggerForm(
     ...below('Add a trigger', app, agent),
     tabs: { links, current: KINDS.get(kind)! },
     refused,
+    parts: { picker },
     data: { here, kind, people, events: FEED_KINDS },
   });
 }

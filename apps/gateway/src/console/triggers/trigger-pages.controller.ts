@@ -7,12 +7,11 @@ import { Redirect, type View } from '../../pages/view.js';
 import type { Api } from '../../web/frame/api.js';
 import { Apis } from '../../web/frame/apis.js';
 import { numberIn, submit, textIn, type Outcome } from '../../web/frame/forms.js';
-import type { Trigger } from '../answers.js';
-import { APP_ROUTE, AppId, appPath } from '../places.js';
+import type { Accepted, Trigger } from '../answers.js';
+import { AgentId, APP_ROUTE, AppId, appPath } from '../places.js';
 import { triggerForm, triggerIn } from './trigger-form.js';
 import { triggerView } from './trigger-view.js';
 
-const AgentId = (): ParameterDecorator => IdParam('agent');
 const TriggerId = (): ParameterDecorator => IdParam('trigger');
 
 const showing = (text: string, secret?: string): Flash =>
@@ -43,7 +42,7 @@ export class TriggerPagesController {
   ): Outcome {
     const { app, api } = await this.apis.app(visitor, appId);
     const act = async (): Promise<Redirect> => {
-      const trigger = await api.post<Trigger>(`/v1/agents/${id}/triggers`, triggerIn(form));
+      const trigger = await api.post<Trigger>(`/v1/agents/${id}/triggers`, await triggerIn(api, form));
       return new Redirect(`${appPath(appId)}/triggers/${trigger.id}`, showing('The trigger is ready', trigger.secret));
     };
     return submit(form, act, (refused) => triggerForm(api, app, id, form, refused));
@@ -80,10 +79,10 @@ export class TriggerPagesController {
       deliveryId: field(form, 'deliveryId').trim() || undefined,
     };
     return this.act(visitor, appId, id, form, async (api) => {
-      const { duplicate } = await api.post<{ duplicate: boolean }>(`/v1/triggers/${id}/test`, delivery);
-      return {
-        text: duplicate ? 'Accepted as a duplicate, so no new run started.' : 'Accepted, and a run has started.',
-      };
+      const { duplicate, runId } = await api.post<Accepted>(`/v1/triggers/${id}/test`, delivery);
+      return duplicate
+        ? { text: 'Accepted as a duplicate, so no new run started.' }
+        : new Redirect(`${appPath(appId)}/runs/${runId}`, { text: 'The delivery was accepted, and started this run.' });
     });
   }
 
@@ -112,16 +111,19 @@ export class TriggerPagesController {
     return new Redirect(`${appPath(appId)}/agents/${agentId}`, { text: 'The trigger is deleted.' });
   }
 
-  /** Does something to a trigger, and comes back to its page with the result or the refusal. */
+  /** Does something to a trigger, and comes back to its page with the result or the refusal, unless it leads elsewhere. */
   private async act(
     visitor: Visitor,
     appId: string,
     id: string,
     form: Form,
-    work: (api: Api) => Promise<Flash>,
+    work: (api: Api) => Promise<Flash | Redirect>,
   ): Outcome {
     const { app, api } = await this.apis.app(visitor, appId);
-    const act = async (): Promise<Redirect> => new Redirect(`${appPath(appId)}/triggers/${id}`, await work(api));
+    const act = async (): Promise<Redirect> => {
+      const result = await work(api);
+      return result instanceof Redirect ? result : new Redirect(`${appPath(appId)}/triggers/${id}`, result);
+    };
     return submit(form, act, (refused) => triggerView(api, app, id, {}, refused));
   }
 }

@@ -13,6 +13,21 @@ import webhook from './webhook.eta';
 const ROWS = 15;
 const TITLES = { webhook: 'Webhook', event: 'Event trigger', schedule: 'Schedule' };
 
+/** What a test body needs in order to name a person at a JSON Pointer. */
+function naming(person: string, pointer: string): unknown {
+  const keys = pointer.split('/').slice(1);
+  return keys.reduceRight<unknown>(
+    (inner, key) => ({ [key.replaceAll('~1', '/').replaceAll('~0', '~')]: inner }),
+    person,
+  );
+}
+
+/** The first of the agent's tools that a webhook with no person cannot use. */
+function toolOutOfReach({ kind, person, personFrom }: Trigger, { steps, tools }: Agent): string | undefined {
+  if (kind !== 'webhook' || person || personFrom) return undefined;
+  return (tools ?? steps!.map(({ tool }) => tool)).find((tool) => tool !== 'notify');
+}
+
 /** A trigger with its ledger and refusals. One search covers both, since a sender may not know which it got. */
 export async function triggerView(api: Api, app: AppView, id: string, query: Form, refused?: Refused): Promise<View> {
   const trigger = await api.get<Trigger>(`/v1/triggers/${id}`);
@@ -30,7 +45,7 @@ export async function triggerView(api: Api, app: AppView, id: string, query: For
   const home = appPath(app.client_id);
   const here = `${home}/triggers/${id}`;
   const older = (name: string, cursor?: string | null): unknown =>
-    cursor && withQuery(here, { delivery: deliveryId, [name]: cursor });
+    cursor && `${withQuery(here, { delivery: deliveryId, [name]: cursor })}#${name === 'firings' ? 'ledger' : name}`;
   return screen(triggerPage, {
     ...below(TITLES[trigger.kind], app, agent),
     action: trigger.kind === 'webhook' ? ['Send a test', '#test'] : undefined,
@@ -41,6 +56,8 @@ export async function triggerView(api: Api, app: AppView, id: string, query: For
       here,
       trigger,
       deliveryId,
+      outOfReach: toolOutOfReach(trigger, agent),
+      named: trigger.personFrom && naming(app.owner_person ?? 'an id from People', trigger.personFrom),
       firings: firings.data.map((firing, index) => ({ ...firing, status: runs[index]?.status ?? 'accepted' })),
       refusals: refusals?.data,
       olderFirings: older('firings', firings.next),

@@ -1,0 +1,43 @@
+import { RUN_STATUSES } from '@keely/contracts';
+import { isUUID } from 'class-validator';
+import type { AppView } from '../../apps/app.dto.js';
+import { field, type Form } from '../../pages/form.js';
+import type { View } from '../../pages/view.js';
+import { withQuery, type Api } from '../../web/frame/api.js';
+import type { Refused } from '../../web/frame/forms.js';
+import { screen } from '../../web/frame/screen.js';
+import type { Agent, Run } from '../answers.js';
+import picker from '../people/person-picker.eta';
+import { personPicker } from '../people/person-picker.js';
+import { appPath, below } from '../places.js';
+import { payloadOf } from '../runs/payload.js';
+import agentPage from './agent.eta';
+
+/** An agent with its triggers and runs. `?again=` names a run whose person and payload fill in the form to try it. */
+export async function agentView(api: Api, app: AppView, id: string, query: Form, refused?: Refused): Promise<View> {
+  const [status, again] = [field(query, 'status'), field(query, 'again')];
+  const earlier = isUUID(again, 'loose') ? await api.get<Run>(`/v1/runs/${again}`) : undefined;
+  const [agent, triggers, runs, people] = await Promise.all([
+    api.get<Agent>(`/v1/agents/${id}`),
+    api.page(`/v1/agents/${id}/triggers`, { cursor: field(query, 'triggers'), limit: 5 }),
+    api.page(`/v1/agents/${id}/runs`, { status, cursor: field(query, 'runs'), limit: 20 }),
+    personPicker(api, app, earlier?.person ?? (field(refused?.form, 'person') || null)),
+  ]);
+  const home = appPath(app.client_id);
+  const here = `${home}/agents/${id}`;
+  return screen(agentPage, {
+    ...below(agent.name, app),
+    action: ['Edit agent', `${here}/edit`],
+    refused,
+    parts: { picker },
+    data: {
+      ...{ home, here, agent, people, status },
+      statuses: RUN_STATUSES,
+      payload: earlier && payloadOf(earlier)?.text,
+      triggers: triggers.data,
+      runs: runs.data,
+      olderTriggers: triggers.next && withQuery(here, { triggers: triggers.next }),
+      olderRuns: runs.next && `${withQuery(here, { status, runs: runs.next })}#runs`,
+    },
+  });
+}
