@@ -1,12 +1,12 @@
 import { found } from '@keely/contracts';
 import { Body, Get, Param, Post, Query } from '@nestjs/common';
 import type { AppView, CreatedApp } from '../../apps/app.dto.js';
-import { field, fields, type Form } from '../../pages/form.js';
+import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
 import { Redirect, type View } from '../../pages/view.js';
 import { withQuery } from '../../web/frame/api.js';
 import { Apis } from '../../web/frame/apis.js';
-import { submit, type Outcome, type Refused } from '../../web/frame/forms.js';
+import { scopesIn, submit, type Outcome, type Refused } from '../../web/frame/forms.js';
 import { screen } from '../../web/frame/screen.js';
 import { AppId, appPath, appTab, below } from '../places.js';
 import formPage from './app-form.eta';
@@ -33,7 +33,7 @@ const SECRETS = [
 const appIn = (form: Form): object => ({
   name: field(form, 'name'),
   redirect_uris: field(form, 'redirect_uris').split(/\s+/).filter(Boolean),
-  scopes: fields(form, 'scope'),
+  scopes: scopesIn(form),
   notify_url: field(form, 'notify_url').trim() || null,
 });
 
