@@ -38,10 +38,9 @@ export class ConnectController {
     if (outcome instanceof View) return outcome;
     return outcome === 'denied'
       ? noticeView('Nothing has changed', `${ask.app.name} got no new access. You can close this page.`)
-      : noticeView(
-          `${ask.app.name} is connected`,
-          'You can close this page. To change what it sees, go to Connected apps.',
-        );
+      : noticeView(`${ask.app.name} is connected`, 'You can close this page. It is listed under Connected apps.', {
+          link: ['See or change what it sees', `/connections/${id}`],
+        });
   }
 
   private async askOf(id: string, request: FastifyRequest): Promise<Ask> {

@@ -10,6 +10,7 @@ import { LOOPBACK_HOSTS } from '../http/origins.js';
 import { field, fields, type Form } from '../pages/form.js';
 import type { Visitor } from '../pages/sessions.js';
 import { View } from '../pages/view.js';
+import { initialOf } from '../pages/wording.js';
 import consentPage from './consent.eta';
 import { unmetTick } from './ticks.js';
 
@@ -66,7 +67,7 @@ export class Consent {
         app,
         action,
         lines,
-        initial: /[\p{L}\p{N}]/u.exec(app.name)?.[0].toUpperCase() ?? '?',
+        initial: initialOf(app.name),
         yours: app.owner_id === visitor.id,
         publisher: app.document_url && new URL(app.document_url).host,
         destination: redirectUri && destinationOf(redirectUri),

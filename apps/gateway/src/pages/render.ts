@@ -48,8 +48,12 @@ export function render(
 }
 
 /** A page that says one thing. */
-export function noticeView(title: string, text: string, { status = 200, detail = '' } = {}): View {
-  return new View(notice, { title, status, layout: 'focus', data: { title, text, detail } });
+export function noticeView(
+  title: string,
+  text: string,
+  { status = 200, detail = '', link = ['Go to Keely', '/'] } = {},
+): View {
+  return new View(notice, { title, status, layout: 'focus', data: { title, text, detail, link } });
 }
 
 const TITLES: Record<number, string> = {

@@ -1,2 +1,5 @@
-/** What a form offers as time zones. The runtime's own list leaves UTC out. */
-export const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
+// The runtime's own list leaves UTC out.
+const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
+
+/** What a form offers as time zones, with the one already chosen even if it goes by another name. */
+export const zonesWith = (chosen: string): string[] => (!chosen || ZONES.includes(chosen) ? ZONES : [chosen, ...ZONES]);

@@ -11,6 +11,7 @@ import { PageController } from '../pages/page.decorators.js';
 import { issueSession, Sessions } from '../pages/sessions.js';
 import { carriedBy, unsentView } from '../pages/unsent.js';
 import { Redirect, type View } from '../pages/view.js';
+import { problemOf } from '../pages/wording.js';
 import { SignIn } from './sign-in.js';
 import { signInView, signUpView, withNext, type Entrance } from './sign-in.views.js';
 
@@ -99,7 +100,7 @@ export class SignInController {
       next: nextOf(form),
       email: field(form, 'email'),
       status: refusal?.status,
-      problem: refusal?.message.replace(/^./, (letter) => letter.toUpperCase()),
+      problem: refusal && problemOf(refusal),
       // Asking would meet the same outage, and lose the form.
       door: isOutage(refusal) ? undefined : await this.signUp.door(),
     };

@@ -1,5 +1,5 @@
 import { CONNECTING } from '../pages/connecting.js';
-import { ZONES } from '../pages/time-zones.js';
+import { zonesWith } from '../pages/time-zones.js';
 import { carry, type Unsent } from '../pages/unsent.js';
 import { View } from '../pages/view.js';
 import signInPage from './sign-in.eta';
@@ -45,7 +45,7 @@ export function signUpView(entrance: Entrance & { invite: string; zone: string }
       ...entrance,
       connecting: CONNECTING.test(next),
       signInUrl: withNext('/sign-in', next),
-      zones: zone && !ZONES.includes(zone) ? [zone, ...ZONES] : ZONES,
+      zones: zonesWith(zone),
     },
   });
 }

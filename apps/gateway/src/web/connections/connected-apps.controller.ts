@@ -7,6 +7,7 @@ import { LOOPBACK_HOSTS, Origins } from '../../http/origins.js';
 import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
 import { Redirect, type View } from '../../pages/view.js';
+import { initialOf } from '../../pages/wording.js';
 import { withQuery } from '../frame/api.js';
 import { Apis } from '../frame/apis.js';
 import { scopesIn, submit, type Outcome, type Refused } from '../frame/forms.js';
@@ -44,7 +45,7 @@ export class ConnectedAppsController {
   @Get()
   async list(@Visitor() visitor: Visitor): Promise<View> {
     const connections = await this.apis.person(visitor).all<Connection>('/v1/account/connections');
-    return screen(listPage, { ...tab('Apps'), data: { connections, kinds: KINDS } });
+    return screen(listPage, { ...tab('Apps'), data: { connections, kinds: KINDS, initialOf } });
   }
 
   @Get('log')

@@ -3,6 +3,7 @@ import { field, fields } from '../../pages/form.js';
 import { fill } from '../../pages/render.js';
 import type { Visitor } from '../../pages/sessions.js';
 import { View } from '../../pages/view.js';
+import { problemOf } from '../../pages/wording.js';
 import gauge from '../charts/gauge.eta';
 import confirm from './confirm.eta';
 import fieldPart from './field.eta';
@@ -57,7 +58,7 @@ export function screen(template: string, options: Screen): View {
     return fill(template, { ...tools, ...data });
   }
 
-  const problem = refused?.error.message.replace(/^[a-z](?=[a-z]*\b)/, (letter) => letter.toUpperCase());
+  const problem = refused && problemOf(refused.error);
   return new View(frame, {
     title,
     section,

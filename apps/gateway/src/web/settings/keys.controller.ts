@@ -1,5 +1,5 @@
 import { IdParam } from '@keely/runtime';
-import { Body, Get, Post } from '@nestjs/common';
+import { Body, Get, Post, Query } from '@nestjs/common';
 import type { IssuedKey, Key } from '../../keys/key.dto.js';
 import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
@@ -24,8 +24,8 @@ export class KeysPageController {
   constructor(private readonly apis: Apis) {}
 
   @Get()
-  keys(@Visitor() visitor: Visitor): Promise<View> {
-    return this.page(visitor);
+  keys(@Visitor() visitor: Visitor, @Query() query: Form): Promise<View> {
+    return this.page(visitor, query);
   }
 
   @Post()
@@ -35,7 +35,7 @@ export class KeysPageController {
       const { key } = await this.apis.person(visitor).post<IssuedKey>('/v1/account/keys', wanted);
       return new Redirect(HERE, { text: 'Your key is ready', secrets: { Key: key } });
     };
-    return submit(form, act, (refused) => this.page(visitor, refused));
+    return submit(form, act, (refused) => this.page(visitor, form, refused));
   }
 
   @Post(':id/revoke')
@@ -44,8 +44,13 @@ export class KeysPageController {
     return new Redirect(HERE, { text: 'The key is revoked.' });
   }
 
-  private async page(visitor: Visitor, refused?: Refused): Promise<View> {
+  private async page(visitor: Visitor, asked: Form, refused?: Refused): Promise<View> {
     const keys = await this.apis.person(visitor).all<Key>('/v1/account/keys');
-    return screen(keysPage, { ...tab('Keys'), refused, scripts: ['consent.js'], data: { keys } });
+    return screen(keysPage, {
+      ...tab('Keys'),
+      refused,
+      scripts: ['consent.js'],
+      data: { keys, wanted: field(asked, 'kind') },
+    });
   }
 }

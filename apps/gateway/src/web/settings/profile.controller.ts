@@ -3,7 +3,7 @@ import { Body, Get, Post } from '@nestjs/common';
 import type { Account, AccountChange } from '../../accounts/account.dto.js';
 import { field, type Form } from '../../pages/form.js';
 import { PageController, SignedIn, Visitor } from '../../pages/page.decorators.js';
-import { ZONES } from '../../pages/time-zones.js';
+import { zonesWith } from '../../pages/time-zones.js';
 import { Redirect, type View } from '../../pages/view.js';
 import { Apis } from '../frame/apis.js';
 import { submit, type Outcome, type Refused } from '../frame/forms.js';
@@ -60,7 +60,7 @@ export class ProfileController {
         account,
         numbers: shownFields(account, account.units === 'imperial'),
         sexes: SEXES,
-        zones: ZONES.includes(account.time_zone) ? ZONES : [account.time_zone, ...ZONES],
+        zones: zonesWith(account.time_zone),
         sources: rankedSources(account),
       },
     });

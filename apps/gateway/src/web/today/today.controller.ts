@@ -13,10 +13,12 @@ import { uploadScreen } from '../imports/upload-screen.js';
 import { AppNames } from '../journal/app-names.js';
 import type { Row } from '../journal/journal-days.js';
 import { latestDates } from '../trends/latest.js';
-import { datesUpTo, LEARNING_DAYS, recoveryLevel, type Day } from '../trends/measures.js';
-import { loadCard, recoveryCard, sleepCard, stressGauge, vitalsOn } from './cards.js';
+import { recoveryLevel, type Day } from '../trends/measures.js';
+import { datesUpTo, LEARNING_DAYS } from '../trends/points.js';
 import daytime from './daytime.eta';
+import { loadCard, stressGauge } from './daytime.js';
 import morning from './morning.eta';
+import { recoveryCard, sleepCard, vitalsOn } from './morning.js';
 import todayPage from './today.eta';
 
 const WEEK = 7;

@@ -1,6 +1,5 @@
-import { addDays, utcMidnight, type DayFigures, type Night, type Workout } from '@keely/history';
-import { Baseline, BASELINE_RULES, type BaselineRule } from '@keely/scores';
-import type { Point } from '../charts/series.js';
+import type { DayFigures, Night, Workout } from '@keely/history';
+import { BASELINE_RULES, type BaselineRule } from '@keely/scores';
 import type { Show } from '../frame/show.js';
 
 /** A day as the API gives it to the person. */
@@ -29,11 +28,6 @@ export interface Measure {
   limits?: [number] | [number, number];
   bars?: boolean;
 }
-
-/** By then a value weighs under 1% of the newest, so earlier ones need not be fetched. */
-export const LEARNING_DAYS = 60;
-
-const DAY_MS = 86_400_000;
 
 export const recoveryLevel = (score: number): string => (score < 34 ? 'low' : score < 67 ? 'moderate' : 'high');
 
@@ -153,32 +147,3 @@ export function measuresFor(show: Show): Record<MeasureName, Measure> {
 /** "56 to 71 ms": a unit that both ends share is said once. */
 export const rangeText = ({ text }: Measure, { low, high }: { low: number; high: number }): string =>
   `${text(low)} to ${text(high)}`.replace(/^(\S+) (\S+) to (\S+) \2$/, '$1 to $3 $2');
-
-/** The `count` dates that end on `last`, oldest first. */
-export const datesUpTo = (last: string, count: number): string[] =>
-  Array.from({ length: count }, (_, index) => addDays(last, index + 1 - count));
-
-/** Whether more than one device or method measured it on these days. */
-export function isMixed(measure: Measure, days: Day[]): boolean {
-  const measured = days.filter((day) => typeof measure.read(day) === 'number');
-  return new Set(measured.map((day) => measure.seriesOf?.(day))).size > 1;
-}
-
-/** A point for each date, with the range that was normal before it. `days` are newest first, as the API lists them. */
-export function pointsOf(measure: Measure, days: Day[], dates: string[]): Point[] {
-  const { rule, factor = 1, limits: [least = -Infinity, most = Infinity] = [] } = measure;
-  const baselines = new Map<string, Baseline>();
-  const measured = new Map<string, Pick<Point, 'value' | 'range'>>();
-  for (const day of [...days].reverse()) {
-    const value = measure.read(day) ?? null;
-    if (value === null) continue;
-    const series = measure.seriesOf?.(day) ?? '';
-    if (rule && !baselines.has(series)) baselines.set(series, new Baseline(rule));
-    const range = rule ? baselines.get(series)!.advance(utcMidnight(day.date) / DAY_MS, value) : day.days?.load_target;
-    measured.set(day.date, {
-      value: value * factor,
-      range: range ? { low: Math.max(least, range.low) * factor, high: Math.min(most, range.high) * factor } : null,
-    });
-  }
-  return dates.map((date) => ({ date, days: 1, value: null, range: null, ...measured.get(date) }));
-}

@@ -47,8 +47,10 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
   const mean = text(meanOf(values)!);
   const coverage = `${show.number(values.length)} of ${show.count(daily.length, 'day')} measured`;
   const extremes = `lowest ${text(Math.min(...values))}, highest ${text(Math.max(...values))}`;
+  const dotted = period.weekly && period.days <= YEAR_DAYS && !bars;
   return {
     label,
+    dotted,
     mean,
     coverage,
     rangeName: measure.rule ? 'Normal range' : 'Target',
@@ -59,7 +61,7 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
       ...drawTimeChart({
         dates: daily.map(({ date }) => date),
         points: period.weekly ? byWeek(daily) : daily,
-        behind: period.weekly && period.days <= YEAR_DAYS && !bars ? daily : [],
+        behind: dotted ? daily : [],
         bars,
         // A line that stays low would be flat against its upper limit.
         reach: bars ? limits : limits.slice(0, 1),

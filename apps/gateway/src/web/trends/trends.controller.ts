@@ -12,7 +12,8 @@ import { Show } from '../frame/show.js';
 import effectsPage from './effects.eta';
 import { effectsOf } from './effects.js';
 import { latestDates } from './latest.js';
-import { datesUpTo, isMixed, LEARNING_DAYS, measuresFor, pointsOf, type Day } from './measures.js';
+import { measuresFor, type Day } from './measures.js';
+import { datesUpTo, isMixed, LEARNING_DAYS, pointsOf } from './points.js';
 import { PERIODS, trendOf } from './trend.js';
 import trendsPage from './trends.eta';
 

@@ -1,8 +1,9 @@
-import type { DayFigures, Night } from '@keely/history';
+import type { Night } from '@keely/history';
 import { axisOver } from '../charts/axis.js';
 import { drawGauge } from '../charts/gauge.js';
 import type { Show } from '../frame/show.js';
-import { measuresFor, pointsOf, rangeText, recoveryLevel, type Day } from '../trends/measures.js';
+import { measuresFor, rangeText, recoveryLevel, type Day } from '../trends/measures.js';
+import { pointsOf } from '../trends/points.js';
 
 const VITALS = ['hrv', 'resting_hr', 'breathing_rate', 'skin_temp'] as const;
 const STAGES = { deep: 'Deep', rem: 'REM', light: 'Light' } as const;
@@ -82,38 +83,5 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
       dot: { at: value, tone: within ? 'heart' : 'moderate' },
     });
     return { label, value: text(value), standing, gauge, range: rangeText(measures[name], range) };
-  });
-}
-
-export function loadCard({ date, load, load_target: target }: DayFigures, show: Show): object | null {
-  if (load === null && !target) return null;
-  const label = target && `Target ${target.low} to ${target.high}`;
-  const gauge = drawGauge({
-    axis: axisOver([0, Math.max(20, load ?? 0, (target?.high ?? 0) * 1.15)]),
-    unit: 'Load points',
-    description: [load === null ? 'No Load measured' : `Load ${show.number(load)}`, label ?? 'No target yet'].join(
-      '. ',
-    ),
-    bars: load === null ? [] : [{ from: 0, to: load, tone: 'load' }],
-    range: target ? { from: target.low, to: target.high, label: label! } : undefined,
-  });
-  if (load === null || !target)
-    return {
-      gauge,
-      standing: target ? `not measured${date === show.today ? ' yet' : ''}` : 'your target is being learnt',
-    };
-  const side = load < target.low ? 'below' : load > target.high ? 'above' : 'within';
-  return { gauge, standing: `${date === show.today ? 'so far, ' : ''}${side} your target` };
-}
-
-export function stressGauge({ stress }: DayFigures, show: Show): object | null {
-  if (!stress || stress.day === null) return null;
-  const hourOf = (instant: string): number => Number(instant.slice(11, 13)) + Number(instant.slice(14, 16)) / 60;
-  return drawGauge({
-    axis: { min: 0, max: 24, ticks: [0, 6, 12, 18, 24] },
-    unit: 'Stressful moments, by time of day',
-    tick: (hour) => `${String(hour).padStart(2, '0')}:00`,
-    description: show.count(stress.moments.length, 'stressful moment'),
-    bars: stress.moments.map(({ start, end }) => ({ from: hourOf(start), to: hourOf(end) || 24, tone: 'stress' })),
   });
 }
