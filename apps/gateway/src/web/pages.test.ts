@@ -118,6 +118,12 @@ test('an old export opens on its last night, not on the stray steps after it', a
   expect((await open(person, '/?date=2026-03-01')).html).toMatch(/See 14 Jan 2026[^]*40 steps/);
 });
 
+test('a history shorter than the period fills the chart', async () => {
+  const person = await signUp(keely);
+  await importFile(person, 'whoop.zip', await whoopZip({ days: 100 }));
+  expect((await open(person, '/trends?over=5y')).html).toMatch(/1 Jan 2026 to 10 Apr 2026[^]*>Feb ’26</);
+});
+
 test('a change of device is named on Trends, and starts a new normal range', async () => {
   const person = await signUp(keely);
   await importFile(person, 'whoop.zip', await whoopZip());

@@ -56,16 +56,17 @@ export function sleepCard({ sleep }: Night, show: Show): object | null {
     bars: stages.map(({ tone, minutes }) => ({ tone, from: hours, to: (hours += minutes / 60) })),
     line: need === null ? undefined : { at: need / 60, label: `Need ${show.minutes(need)}` },
   });
-  return { stages, gauge, short: need === null ? null : need - asleep };
+  // Of the minutes as they are shown, so that the three figures add up.
+  return { stages, gauge, short: need === null ? null : Math.round(need) - Math.round(asleep) };
 }
 
-/** Each of the night's vital signs, against the range that was normal before it. */
+/** Each of the night's vital signs, against the range that was normal before it. None, if none was measured. */
 export function vitalsOn(date: string, days: Day[], show: Show): object[] {
   const measures = measuresFor(show);
-  return VITALS.flatMap((name) => {
+  const vitals = VITALS.map((name) => {
     const { label, text, unit } = measures[name];
     const { value, range } = pointsOf(measures[name], days, [date])[0]!;
-    if (value === null) return [];
+    if (value === null) return { label, value: show.number(null), standing: 'Not measured', missing: true };
     if (!range) return { label, value: text(value), standing: 'Learning your normal' };
     // Judged as it is shown, so that 52 is never "below" a range that starts at 52.
     const within =
@@ -74,8 +75,10 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
     const place = (value - range.low) / margin;
     const [inside, outside] = place < 0.5 ? ['Normal, low end', 'Below normal'] : ['Normal, high end', 'Above normal'];
     const standing = !within ? outside : Math.abs(place - 0.5) > 0.3 ? inside : 'Normal';
+    const axis = axisOver([value, range.low - margin / 4, range.high + margin / 4], 2);
     const gauge = drawGauge({
-      axis: axisOver([value, range.low - margin / 4, range.high + margin / 4], 2),
+      // Half a phone's width has no room for five numbers.
+      axis: { ...axis, ticks: axis.ticks.filter((_, index, { length }) => length < 5 || index % 2 === 0) },
       unit,
       thin: true,
       description: `${label} ${text(value)}: ${standing}`,
@@ -84,4 +87,5 @@ export function vitalsOn(date: string, days: Day[], show: Show): object[] {
     });
     return { label, value: text(value), standing, gauge, range: rangeText(measures[name], range) };
   });
+  return vitals.every(({ missing }) => missing) ? [] : vitals;
 }

@@ -2,40 +2,7 @@ import { byMonth, byWeek, meanOf, type Point } from '../charts/series.js';
 import { drawTimeChart } from '../charts/time-chart.js';
 import type { Show } from '../frame/show.js';
 import { rangeText, type Measure } from './measures.js';
-
-export interface Period {
-  label: string;
-  days: number;
-  /** Whether the chart has a mark for each week, rather than for each day. */
-  weekly?: boolean;
-  hasTick(date: string, back: number): boolean;
-  tickFormat: string;
-}
-
-const every = (days: number): Pick<Period, 'hasTick' | 'tickFormat'> => ({
-  hasTick: (_date, back) => back % days === 0,
-  tickFormat: 'd MMM',
-});
-
-export const PERIODS = new Map<string, Period>([
-  ['2w', { label: '2 weeks', days: 14, ...every(4) }],
-  ['1m', { label: 'Month', days: 30, ...every(7) }],
-  ['3m', { label: '3 months', days: 91, ...every(21) }],
-  [
-    '1y',
-    {
-      label: 'Year',
-      days: 364,
-      weekly: true,
-      hasTick: (date) => /-(01|04|07|10)-01/.test(date),
-      tickFormat: 'MMM ’yy',
-    },
-  ],
-  [
-    '5y',
-    { label: '5 years', days: 1827, weekly: true, hasTick: (date) => date.endsWith('-01-01'), tickFormat: 'yyyy' },
-  ],
-]);
+import { ticksOver, type Period } from './periods.js';
 
 const YEAR_DAYS = 366;
 
@@ -47,7 +14,8 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
   const mean = text(meanOf(values)!);
   const coverage = `${show.number(values.length)} of ${show.count(daily.length, 'day')} measured`;
   const extremes = `lowest ${text(Math.min(...values))}, highest ${text(Math.max(...values))}`;
-  const dotted = period.weekly && period.days <= YEAR_DAYS && !bars;
+  const ticks = ticksOver(daily.length);
+  const dotted = period.weekly && daily.length <= YEAR_DAYS && !bars;
   return {
     label,
     dotted,
@@ -66,7 +34,7 @@ export function trendOf(measure: Measure, daily: Point[], period: Period, show: 
         // A line that stays low would be flat against its upper limit.
         reach: bars ? limits : limits.slice(0, 1),
         toneOf,
-        labelOf: (date, back) => period.hasTick(date, back) && show.date(date, period.tickFormat),
+        labelOf: (date, back) => ticks.has(date, back) && show.date(date, ticks.format),
       }),
     },
     rows: (period.weekly ? byMonth(daily) : daily)

@@ -13,8 +13,9 @@ import effectsPage from './effects.eta';
 import { effectsOf } from './effects.js';
 import { latestDates } from './latest.js';
 import { measuresFor, type Day } from './measures.js';
-import { datesUpTo, isMixed, LEARNING_DAYS, pointsOf } from './points.js';
-import { PERIODS, trendOf } from './trend.js';
+import { datesOf, PERIODS } from './periods.js';
+import { isMixed, LEARNING_DAYS, pointsOf } from './points.js';
+import { trendOf } from './trend.js';
 import trendsPage from './trends.eta';
 
 const TABS: Link[] = [
@@ -37,10 +38,11 @@ export class TrendsController {
     const asked = dateIn(query, 'to');
     const { last, open: latest } = await latestDates(api, show.today);
     const to = asked ?? latest ?? show.today;
-    const dates = datesUpTo(to, period.days);
-    const days = await api.all<Day>('/v1/days', { from: addDays(dates[0]!, -LEARNING_DAYS), to });
+    const from = addDays(to, 1 - period.days);
+    const days = await api.all<Day>('/v1/days', { from: addDays(from, -LEARNING_DAYS), to });
 
-    const shown = days.filter(({ date }) => date >= dates[0]!);
+    const shown = days.filter(({ date }) => date >= from);
+    const dates = datesOf(period, to, shown.at(-1)?.date);
     const trends = Object.values(measuresFor(show)).map((measure) => ({
       label: measure.label,
       mixed: isMixed(measure, shown),
