@@ -35,7 +35,7 @@ export const SESSION = `SET LOCAL datestyle = 'ISO, YMD'; SET LOCAL intervalstyl
   SET LOCAL bytea_output = hex; SET LOCAL extra_float_digits = 1;
   SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`;
 
-export const BATCH_BYTES = 4 * 1024 * 1024;
+export const BATCH_BYTES = 1024 * 1024;
 const START = '{"keelyBackup":';
 const END = '{"end":true}';
 

@@ -6,36 +6,40 @@ import { storedKeyIds } from '../operations/reseal.js';
 import { readTables, SCHEMAS, type Table } from '../operations/tables.js';
 import { BATCH_BYTES, SESSION, type Batch, type Header } from './backup-file.js';
 
-const MOST_ROWS_AT_ONCE = 2000;
+/** A table is read once for each size of row, so that a batch holds many small rows or few large ones. */
+const ROW_SIZES = [
+  { from: 0, below: 1024 },
+  { from: 1024, below: 32 * 1024 },
+  { from: 32 * 1024, below: Infinity },
+];
 
 export interface Snapshot {
   header: Header;
   batches: AsyncIterable<Batch>;
 }
 
-/** As many rows as fit in a batch even if each is as large as the table's largest. Sizing reads no large value. */
-async function rowsAtOnce(client: pg.ClientBase, { name, columns }: Table): Promise<number> {
-  const sizes = columns.map(
-    ({ name, type }) => `coalesce(${['text', 'bytea'].includes(type) ? 'octet_length' : 'pg_column_size'}(${name}), 0)`,
-  );
-  const { rows } = await client.query<{ bytes: number | null }>(
-    `SELECT max(${sizes.join(' + ')}) AS bytes FROM ${name}`,
-  );
-  return Math.min(MOST_ROWS_AT_ONCE, Math.ceil(BATCH_BYTES / (rows[0]!.bytes || 1)));
+/** SQL for a row's bytes, which reads no large value. */
+function sizeOfRow({ columns }: Table): string {
+  const sizeOf = (type: string): string => (['text', 'bytea'].includes(type) ? 'octet_length' : 'pg_column_size');
+  return columns.map(({ name, type }) => `coalesce(${sizeOf(type)}(${name}), 0)`).join(' + ');
 }
 
 async function* readRows(client: pg.ClientBase, tables: Table[]): AsyncGenerator<Batch> {
   for (const table of tables) {
     const columns = table.columns.map(({ name }) => name);
-    const count = await rowsAtOnce(client, table);
-    await client.query(`DECLARE backup NO SCROLL CURSOR FOR
-      SELECT to_json(ARRAY[${columns.map((name) => `${name}::text`).join()}])::text AS line FROM ${table.name}`);
-    for (;;) {
-      const { rows } = await client.query<{ line: string }>(`FETCH ${count} FROM backup`);
-      if (rows.length === 0) break;
-      yield { table: table.name, columns, rows: rows.map(({ line }) => line) };
+    const size = sizeOfRow(table);
+    for (const { from, below } of ROW_SIZES) {
+      const count = Math.max(1, BATCH_BYTES / below);
+      await client.query(`DECLARE backup NO SCROLL CURSOR FOR
+        SELECT to_json(ARRAY[${columns.map((name) => `${name}::text`).join()}])::text AS line FROM ${table.name}
+        WHERE ${size} >= ${from} AND ${size} < '${below}'::float8`);
+      for (;;) {
+        const { rows } = await client.query<{ line: string }>(`FETCH ${count} FROM backup`);
+        if (rows.length === 0) break;
+        yield { table: table.name, columns, rows: rows.map(({ line }) => line) };
+      }
+      await client.query('CLOSE backup');
     }
-    await client.query('CLOSE backup');
   }
 }
 

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { readSettings, Settings, StartError } from '@keely/runtime';
 import { Command } from 'commander';
 import { backUpCluster } from '../backup/back-up-cluster.js';
@@ -13,6 +14,11 @@ import { clusterUrl } from '../operations/operate.js';
 /** Only the message: the detail of a database's error can quote a row. */
 function explain(outcome: string, error: Error): never {
   throw error instanceof StartError ? error : new StartError(`${outcome}: ${error.message}`);
+}
+
+/** Both turn all of the data into garbage, of which V8 would let hundreds of megabytes pile up. */
+function collectGarbageEarly(): void {
+  setFlagsFromString('--heap-growing-percent=20');
 }
 
 async function backUp(path: string, { replace }: { replace?: boolean }): Promise<void> {
@@ -39,6 +45,7 @@ export const backupCommand = new Command('backup')
   .description('write everything that Keely stores to one file, whether or not it is running')
   .argument('<file>')
   .option('--replace', 'overwrite the file if it exists')
+  .hook('preAction', collectGarbageEarly)
   .action(backUp);
 
 export const restoreCommand = new Command('restore')
@@ -46,4 +53,5 @@ export const restoreCommand = new Command('restore')
   .argument('<file>')
   .option('--replace', 'delete the data that it holds now')
   .option('--lost-secret', 'go on without the backup’s KEELY_SECRET, and lose what was sealed under it')
+  .hook('preAction', collectGarbageEarly)
   .action(restore);
