@@ -1,4 +1,5 @@
 // Builds dist/<app>.js from each app's main.ts, and a file for each worker thread's entry and for the commands.
+// Given the names of apps, it leaves the other apps' programs out.
 import { chmodSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { bundlePrograms } from './bundle-programs.js';

@@ -4,5 +4,5 @@ import { install, node } from './checkout.js';
 const [stack, ...jestArguments] = process.argv.slice(2);
 
 install();
-node(['tools/build.js']);
+node(['tools/build.js', ...(stack === 'embedded' ? ['keely'] : [])]);
 node(['tools/run.js', 'tools/run-suite.ts', ...jestArguments], { KEELY_TEST_STACK: stack });
