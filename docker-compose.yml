@@ -10,14 +10,14 @@ x-image: &image
   security_opt: ['no-new-privileges:true']
   # On disk, since an import is unpacked here.
   volumes: [/tmp]
+  # Your own settings. The passwords stay in .env, of which each service gets only its own.
+  env_file: [{ path: keely.env, required: false }]
 
 x-service: &service
   <<: *image
   restart: unless-stopped
   stop_grace_period: 30s
   networks: [inside]
-  # Your own settings. The passwords stay in .env, of which each service gets only its own.
-  env_file: [{ path: keely.env, required: false }]
   healthcheck:
     test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
     interval: 10s
@@ -76,8 +76,9 @@ services:
   agent-runner:
     <<: *service
     command: [node, dist/agent-runner.js]
-    # It calls models and apps' notify addresses.
+    # It calls models and apps' notify addresses, which may be on the host.
     networks: [inside, outside]
+    extra_hosts: ['host.docker.internal:host-gateway']
     environment:
       <<: *settings
       DATABASE_URL: postgres://keely_agent_runner:${AGENT_RUNNER_DATABASE_PASSWORD:?run deploy/make-secrets}@postgres/keely

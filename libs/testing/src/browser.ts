@@ -5,7 +5,7 @@ import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 export const PHONE = { width: 390, height: 844 };
-export const DESKTOP = { width: 1280, height: 900 };
+const DESKTOP = { width: 1280, height: 900 };
 
 /** Starts the Chromium that `CHROMIUM` names, or else the one on `PATH`. For `*.browser.test.ts`. */
 export async function startBrowser(): Promise<Browser> {

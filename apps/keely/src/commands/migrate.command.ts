@@ -1,12 +1,9 @@
 import { migrate, REFUSED_BY_POLICY, sqlState, type RolePasswords } from '@keely/database';
-import { connectDatabase, readSettings, StartError, UrlSetting } from '@keely/runtime';
+import { connectDatabase, StartError } from '@keely/runtime';
 import { SERVICES, settingOf } from '@keely/scopes';
 import { Command } from 'commander';
+import { clusterUrl } from '../operations/operate.js';
 import { DEFINITIONS } from '../services.js';
-
-class MigrateSettings {
-  @UrlSetting(['postgres', 'postgresql']) DATABASE_URL!: string;
-}
 
 const passwordSettings = SERVICES.map((service) => [service, settingOf(service, 'DATABASE_PASSWORD')] as const);
 
@@ -18,10 +15,12 @@ export const migrateCommand = new Command('migrate')
       passwordSettings.map(([, name]) => `  ${name}`).join('\n'),
   )
   .action(async () => {
+    const url = clusterUrl();
+    if (!url) throw new StartError('DATABASE_URL must be set for a cluster. An embedded Keely migrates as it starts.');
     const passwords: RolePasswords = Object.fromEntries(
       passwordSettings.map(([service, name]) => [service, process.env[name]]),
     );
-    const admin = await connectDatabase(readSettings(MigrateSettings).DATABASE_URL, 2);
+    const admin = await connectDatabase(url, 2);
     const applied = await migrate(admin, DEFINITIONS, passwords).catch((error: Error) => {
       if (sqlState(error) !== REFUSED_BY_POLICY) throw error;
       throw new StartError(`DATABASE_URL must log in as the database’s owner, with CREATEROLE: ${error.message}.`);

@@ -11,7 +11,7 @@ export async function storedKeyIds(client: pg.Pool | pg.ClientBase): Promise<str
   return rows.map(({ key_id }) => key_id);
 }
 
-export function checkSecrets(secrets: Secrets, keyIds: string[]): void {
+function checkSecrets(secrets: Secrets, keyIds: string[]): void {
   if (keyIds.some((id) => !secrets.keyIds.includes(id))) throw new StartError(WRONG_SECRET);
 }
 

@@ -63,7 +63,7 @@ const later = (time: string, minutes: number): string =>
 const on = (date: string, time: string): string => (time.length === 5 ? `${date} ${time}:00` : time);
 
 /** What `whoopFiles` writes, oldest first. A date's default values depend on that date alone, so exports can overlap. */
-export function whoopDays({ days = 14, from = '2026-01-01', each, ...overrides }: WhoopOptions = {}): WhoopDay[] {
+function whoopDays({ days = 14, from = '2026-01-01', each, ...overrides }: WhoopOptions = {}): WhoopDay[] {
   return Array.from({ length: days }, (_, index) => index).flatMap((index) => {
     const midnight = later(`${from} 00:00:00`, index * 1440);
     const date = midnight.slice(0, 10);
