@@ -11,7 +11,7 @@ class OutboundSettings {
   KEELY_ALLOWED_HOSTS?: string;
 }
 
-export function outboundFromSettings(): Outbound {
+function outboundFromSettings(): Outbound {
   return new Outbound(readSettings(OutboundSettings).KEELY_ALLOWED_HOSTS?.match(/[^,\s]+/g) ?? []);
 }
 

@@ -156,6 +156,7 @@ test('a model agent keeps to the tools that were ticked, and takes a schedule', 
   await page.getByLabel('Instructions').fill('Brief me.');
   await page.getByLabel('get_day').uncheck();
   await press('Make agent');
+  await page.getByLabel('For', { exact: true }).selectOption({ index: 1 });
   await press('Start a run');
   await sees('Rest today.', '.timeline');
   expect(model.asked[0]!.tools).toContain('list_nights');
