@@ -11,10 +11,11 @@ const browser = await startBrowser();
 const keely = await EmbeddedKeely.start({ TZ }, { command: [process.execPath, built('keely'), 'start', '--demo'] });
 try {
   const [, email, password] = await eventually(() => /Email +(\S+)\s+Password +(\S+)/.exec(keely.log()) ?? false);
-  const page = await newPage(browser, { baseURL: keely.url, viewport: { width: 1120, height: 1256 } });
+  const page = await newPage(browser, { baseURL: keely.url, viewport: { width: 1120, height: 1600 } });
   await page.goto('/');
   await signIn(page, { email: email!, password: password! });
-  await page.screenshot({ path: 'docs/images/today.png' });
+  const workouts = await page.locator('.panel', { has: page.getByRole('heading', { name: 'Workouts' }) }).boundingBox();
+  await page.screenshot({ path: 'docs/images/today.png', clip: { x: 0, y: 0, width: 1120, height: workouts!.y - 1 } });
 
   await page.goto('/console/new');
   await page.getByLabel('Name', { exact: true }).fill('Training Planner');

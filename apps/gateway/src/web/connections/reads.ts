@@ -12,6 +12,10 @@ interface Read {
   gist?(row: never, show: Show): string;
 }
 
+/** A date, with whichever figures were measured. */
+const dated = (date: string, figures: (string | false | null)[]): string =>
+  [date, figures.filter(Boolean).join(', ')].filter(Boolean).join(': ');
+
 /** Every read that the API offers an app, but for the change feed, which repeats them. */
 export const READS: Read[] = [
   { label: 'Your id and what you allow', path: '/v1/me' },
@@ -20,8 +24,11 @@ export const READS: Read[] = [
     label: 'Your nights',
     path: '/v1/nights',
     limit: 1,
-    gist: ({ date, recovery, sleep }: Night, show) =>
-      `${show.date(date)}: Recovery ${show.number(recovery?.score)}, asleep ${show.minutes(sleep.asleep_min)}`,
+    gist: ({ date, recovery, sleep: { asleep_min } }: Night, show) =>
+      dated(show.date(date), [
+        recovery && `Recovery ${recovery.score}`,
+        asleep_min !== null && `asleep ${show.minutes(asleep_min)}`,
+      ]),
   },
   { label: 'Your normals', path: '/v1/normals' },
   {
@@ -29,7 +36,10 @@ export const READS: Read[] = [
     path: '/v1/days',
     limit: 1,
     gist: ({ date, days }: Day, show) =>
-      show.date(date) + (days ? `: Load ${show.number(days.load)}, steps ${show.number(days.steps)}` : ''),
+      dated(show.date(date), [
+        days && days.load !== null && `Load ${show.number(days.load)}`,
+        days && days.steps !== null && show.count(days.steps, 'step'),
+      ]),
   },
   {
     label: 'Your workouts',

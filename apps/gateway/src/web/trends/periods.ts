@@ -43,6 +43,7 @@ const TICKS: [mostDays: number, ticks: Ticks][] = [
   [122, everyMonths(1)],
   [244, everyMonths(2)],
   [366, everyMonths(3)],
+  [488, everyMonths(4)],
   [731, everyMonths(6)],
   [Infinity, everyMonths(12)],
 ];
