@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const date = z
   .string()
-  .regex(/^[0-9]{4}-[0-9]{2}-[0-9]{2}$/, 'must be a date such as 2026-05-04')
+  .regex(/^[0-9]{4}-[0-9]{2}-[0-9]{2}$/, { error: 'must be a date such as 2026-05-04', abort: true })
   .refine((text) => z.iso.date().safeParse(text).success, 'is not on the calendar');
 
 export const dateOrToday = date.optional().describe('YYYY-MM-DD. Leave it out for today.');

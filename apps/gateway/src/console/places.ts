@@ -12,15 +12,14 @@ export const appPath = (appId: string): string => `/console/apps/${appId}`;
 const section = '/console';
 const ROOT: Link = ['Console', section];
 
-/** One of an app's own pages. */
-export function appTab({ client_id, name }: AppView, current: string): Screen {
+/** One of an app's own pages. Two of them speak as the app, which a suspended one cannot. */
+export function appTab({ client_id, name, suspended }: AppView, current: string): Screen {
   const home = appPath(client_id);
-  const links: Link[] = [
+  const asApp: Link[] = [
     ['Agents', home],
     ['People', `${home}/people`],
-    ['Keys', `${home}/keys`],
-    ['Settings', `${home}/settings`],
   ];
+  const links: Link[] = [...(suspended ? [] : asApp), ['Keys', `${home}/keys`], ['Settings', `${home}/settings`]];
   return { title: `${current} · ${name}`, heading: name, section, crumbs: [ROOT], tabs: { links, current } };
 }
 

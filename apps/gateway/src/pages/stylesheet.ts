@@ -1,5 +1,5 @@
 import consent from '../consent/consent.css';
-import runs from '../console/runs/runs.css';
+import developer from '../console/console.css';
 import charts from '../web/charts/charts.css';
 import connections from '../web/connections/connections.css';
 import frame from '../web/frame/frame.css';
@@ -13,7 +13,7 @@ import controls from './styles/controls.css';
 import labels from './styles/labels.css';
 
 const SHARED = [base, labels, controls, frame, parts, charts];
-const FEATURES = [connections, consent, imports, journal, runs, settings, today];
+const FEATURES = [connections, consent, developer, imports, journal, settings, today];
 
 /** The one stylesheet that every page links to. */
 export const STYLESHEET = [...SHARED, ...FEATURES].join('');

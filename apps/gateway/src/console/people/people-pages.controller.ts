@@ -8,6 +8,7 @@ import { Apis } from '../../web/frame/apis.js';
 import type { Outcome } from '../../web/frame/forms.js';
 import { screen } from '../../web/frame/screen.js';
 import { APP_ROUTE, AppId, appPath, appTab } from '../places.js';
+import searchPart from '../search.eta';
 import peoplePage from './people.eta';
 
 @PageController(`${APP_ROUTE}/people`)
@@ -24,7 +25,11 @@ export class PeoplePagesController {
     const [here, search] = [`${appPath(appId)}/people`, field(query, 'search').trim()];
     const { data, next } = await api.page('/v1/connections', { search, cursor: field(query, 'cursor') });
     const older = next && withQuery(here, { search, cursor: next });
-    return screen(peoplePage, { ...appTab(app, 'People'), data: { app, here, search, people: data, older } });
+    return screen(peoplePage, {
+      ...appTab(app, 'People'),
+      parts: { search: searchPart },
+      data: { app, here, search, people: data, older },
+    });
   }
 
   /** The same consent page as at `connect_url`, but it leads back to the console. */

@@ -6,6 +6,7 @@ import type { Refused } from '../../web/frame/forms.js';
 import { screen } from '../../web/frame/screen.js';
 import type { Agent, Run, Trigger } from '../answers.js';
 import { appPath, below } from '../places.js';
+import search from '../search.eta';
 import deliveries from './deliveries.eta';
 import triggerPage from './trigger.eta';
 import webhook from './webhook.eta';
@@ -50,7 +51,7 @@ export async function triggerView(api: Api, app: AppView, id: string, query: For
     ...below(TITLES[trigger.kind], app, agent),
     action: trigger.kind === 'webhook' ? ['Send a test', '#test'] : undefined,
     refused,
-    parts: { deliveries, webhook },
+    parts: { deliveries, search, webhook },
     data: {
       home,
       here,
