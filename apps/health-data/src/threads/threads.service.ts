@@ -12,6 +12,7 @@ export const SCORING_THREADS = 2;
 @Injectable()
 export class Threads implements OnApplicationShutdown {
   private readonly pool: Piscina<unknown, Outcome>;
+  private starting: Promise<unknown> | null = null;
 
   constructor(private readonly settings: HealthSettings) {
     this.pool = new Piscina({
@@ -28,10 +29,9 @@ export class Threads implements OnApplicationShutdown {
 
   /** Starts threads for work that is on its way, so that it need not wait for them. */
   expectWork(): void {
-    for (let idle = this.pool.idleThreads; idle < SCORING_THREADS; idle++) {
-      // A fault will show in the work itself.
-      this.pool.run(null, { name: 'start' }).catch(() => undefined);
-    }
+    if (this.pool.threads.length > 0) return;
+    const start = (): Promise<unknown> => this.pool.run(null, { name: 'start' });
+    this.starting = Promise.allSettled(Array.from({ length: SCORING_THREADS }, start));
   }
 
   /** Throws `ImportError` if the input is at fault. */
@@ -40,6 +40,8 @@ export class Threads implements OnApplicationShutdown {
     input: Parameters<Tasks[Task]>[0],
     transferList: (MessagePort | ArrayBuffer)[] = [],
   ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
+    // Or the pool would start yet another.
+    await this.starting;
     const outcome = await this.pool.run({ task, input }, { transferList }).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       return {

@@ -17,9 +17,13 @@ function cover(sinceLast: number, untilNext: number): number {
   return pace > NEIGHBOUR_REACH ? ALWAYS_BRIDGED : Math.min(pace, LONGEST_COVER);
 }
 
-/** An indexed loop, as iterating is several times slower and this sees every second of a history. */
+/** By runs of one rate, as this sees every second of a history. */
 function tally(rates: Uint8Array, counts: Uint32Array): void {
-  for (let i = 0; i < rates.length; i++) counts[rates[i]!]!++;
+  for (let from = 0, to = 0; from < rates.length; from = to) {
+    const rate = rates[from]!;
+    while (to < rates.length && rates[to] === rate) to++;
+    counts[rate]! += to - from;
+  }
 }
 
 /** One heart rate for each second of an interval, from the best writer that covers that second. */
