@@ -1,7 +1,6 @@
-import type { MorningRecord, Source, Vitals, WorkoutRecord } from '@keely/history';
+import { DAY, type MorningRecord, type Source, type Vitals, type WorkoutRecord } from '@keely/history';
 import { isWithin, RANGES } from './rows/numbers.js';
 import { NO_VITALS } from './rows/records.js';
-import { DAY } from './rows/times.js';
 import { isPlausible, isPlausibleSpan } from './sample-packer.js';
 import { dateAt, type OffsetAt } from './rows/zones.js';
 

@@ -1,6 +1,14 @@
-import type { Measure, SamplesRecord, SleepPiecesRecord, SleepStage, Source } from '@keely/history';
+import {
+  DAY,
+  HOUR,
+  type Measure,
+  type SamplesRecord,
+  type SleepPiecesRecord,
+  type SleepStage,
+  type Source,
+} from '@keely/history';
 import { isWithin, RANGES, type Range } from './rows/numbers.js';
-import { dateOf, DAY, HOUR } from './rows/times.js';
+import { dateOf } from './rows/times.js';
 
 const EARLIEST = Date.UTC(2000, 0, 1);
 const LATEST = Date.UTC(2100, 0, 1);

@@ -9,15 +9,9 @@
 export * from './records.js';
 export * from './figures.js';
 export * from './choices.js';
-export { addDays, localDate, utcMidnight } from './calendar.js';
-export {
-  DIGEST_VERSION,
-  RECORD_REACH_DAYS,
-  datesDirtiedBy,
-  digestDate,
-  recordDatesFor,
-  type Digest,
-} from './merge/digest.js';
+export { addDays, DAY, HOUR, localDate, MINUTE, utcMidnight } from './calendar.js';
+export { groupBy } from './precedence.js';
+export { DIGEST_VERSION, datesDirtiedBy, digestDate, recordDatesFor, type Digest } from './merge/digest.js';
 export { buildHistory, scoreHistory, scoreOnward } from './score/history.js';
 export { tagEffects, type LoggedTag } from './insights.js';
 export { mergeProfile, type MergedProfile } from './profile.js';

@@ -9,7 +9,7 @@ export interface View {
 }
 
 export const FIRST_DATE = '1000-01-01';
-export const LAST_DATE = '9000-01-01';
+const LAST_DATE = '9000-01-01';
 
 const IN_VIEW = `person_id = $1 AND (slot IS NOT NULL OR NOT imports <@ ARRAY(
   SELECT id FROM health.imports WHERE person_id = $1 AND (status <> 'done' OR undone) AND id IS DISTINCT FROM $2))`;

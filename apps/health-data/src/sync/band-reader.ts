@@ -9,11 +9,10 @@ import {
   sportNamed,
   type OffsetAt,
 } from '@keely/formats';
-import { localDate, type HealthRecord, type SleepRecord } from '@keely/history';
+import { MINUTE, localDate, type HealthRecord, type SleepRecord } from '@keely/history';
 import type { Skipped } from '../imports/import.dto.js';
 import type { SyncPost, SyncSample, SyncSleep, SyncWorkout } from './sync.dto.js';
 
-const MINUTE = 60_000;
 const CLOCK_SLACK = 24 * 60 * MINUTE;
 const MOST_OFFSET_MIN = 14 * 60;
 const IMPLAUSIBLE = 'has a value or a time that no person could have had';

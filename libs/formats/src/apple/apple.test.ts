@@ -1,4 +1,4 @@
-import { buildHistory, mergeProfile } from '@keely/history';
+import { DAY, HOUR, MINUTE, buildHistory, mergeProfile } from '@keely/history';
 import {
   APPLE_DTD,
   appleElement,
@@ -11,7 +11,6 @@ import {
 } from '@keely/testing';
 import fc from 'fast-check';
 import { ImportError } from '../format.js';
-import { DAY, HOUR, MINUTE } from '../rows/times.js';
 import { distinct, historyOf, imported } from '../upload/upload.fixture.js';
 
 const MIDNIGHT = Date.parse('2026-01-14T00:00Z');

@@ -1,4 +1,5 @@
-import { MINUTE, type Moment, parseTime } from '../rows/times.js';
+import { MINUTE } from '@keely/history';
+import { type Moment, parseTime } from '../rows/times.js';
 import { fromWallClock } from '../rows/zones.js';
 
 const USUAL = /^20\d\d-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01]) ([01]\d|2[0-3]):[0-5]\d:[0-5]\d [+-](0\d|1[0-3])[0-5]\d$/;

@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
+import { DAY, HOUR, MINUTE } from '@keely/history';
 import { stringify } from 'csv-stringify/sync';
 import { DateTime } from 'luxon';
 import yazl from 'yazl';
-import { DAY, HOUR, MINUTE } from '../rows/times.js';
 import { COLUMNS, ZONES, type Field } from '../whoop/tables.js';
 import { simulatePerson, type DemoDay, type DemoSleep, type DemoWorkout } from './person.js';
 

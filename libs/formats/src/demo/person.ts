@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../rows/times.js';
+import { DAY, HOUR, MINUTE } from '@keely/history';
 
 /** Times are the local clock, read as if it were UTC. */
 export interface DemoSleep {

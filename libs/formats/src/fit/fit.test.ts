@@ -1,3 +1,4 @@
+import { HOUR, MINUTE } from '@keely/history';
 import {
   appleStatistics,
   appleWorkout,
@@ -11,7 +12,6 @@ import {
 } from '@keely/testing';
 import fc from 'fast-check';
 import { ImportError } from '../format.js';
-import { HOUR, MINUTE } from '../rows/times.js';
 import { historyOf, imported } from '../upload/upload.fixture.js';
 
 const START = Date.parse('2026-01-14T16:30Z');

@@ -1,8 +1,8 @@
-import type { WorkoutRecord } from '@keely/history';
+import { MINUTE, type WorkoutRecord } from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { workoutOf } from '../rows/records.js';
 import { LeftOut, spanBetween, type Row } from '../rows/row.js';
-import { MINUTE, type Moment } from '../rows/times.js';
+import { type Moment } from '../rows/times.js';
 import { inZone } from '../rows/zones.js';
 
 const METERS_IN = new Map([

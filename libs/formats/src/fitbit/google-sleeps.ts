@@ -1,8 +1,8 @@
-import type { SleepRecord, SleepStage } from '@keely/history';
+import { MINUTE, type SleepRecord, type SleepStage } from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { sleepOf } from '../rows/records.js';
 import { spanBetween, type Row } from '../rows/row.js';
-import { MINUTE, type Moment } from '../rows/times.js';
+import { type Moment } from '../rows/times.js';
 import { fromWallClock } from '../rows/zones.js';
 import type { Coverage } from './coverage.js';
 import { stageNamed, timeline, type Stages } from './sleeps.js';

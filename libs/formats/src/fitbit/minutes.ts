@@ -1,6 +1,5 @@
-import type { DayRecord, SourceRecord } from '@keely/history';
+import { DAY, MINUTE, type DayRecord, type SourceRecord } from '@keely/history';
 import { stepDays } from '../rows/records.js';
-import { DAY, MINUTE } from '../rows/times.js';
 import type { SamplePacker } from '../sample-packer.js';
 import { dateAt, offsetsIn } from '../rows/zones.js';
 

@@ -1,9 +1,8 @@
-import type { ProfileRecord, SleepRecord, SourceRecord, WorkoutRecord } from '@keely/history';
+import { MINUTE, type ProfileRecord, type SleepRecord, type SourceRecord, type WorkoutRecord } from '@keely/history';
 import { IANAZone } from 'luxon';
 import { RANGES, rounded, type Range } from '../rows/numbers.js';
 import { morningOf } from '../rows/records.js';
 import type { Row } from '../rows/row.js';
-import { MINUTE } from '../rows/times.js';
 import { SamplePacker } from '../sample-packer.js';
 import { Coverage } from './coverage.js';
 import { readExercise, readGoogleExercise } from './exercises.js';

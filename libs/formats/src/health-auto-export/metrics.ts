@@ -1,7 +1,8 @@
+import { DAY, HOUR, MINUTE } from '@keely/history';
 import { IMPLAUSIBLE, type Quantity, UNKNOWN_UNIT } from '../apple/healthkit-collector.js';
 import { convert } from '../apple/units.js';
 import { dayOf } from '../rows/records.js';
-import { DAY, HOUR, localDate, MINUTE, type Moment } from '../rows/times.js';
+import { localDate, type Moment } from '../rows/times.js';
 import { isPlausible, isPlausibleSpan } from '../sample-packer.js';
 import type { JsonNode } from './json-node.js';
 import type { Post } from './post.js';
@@ -29,7 +30,7 @@ interface Point extends Moment {
 }
 
 export function readMetric(metric: JsonNode, post: Post): void {
-  const name = (metric.get('name').text() ?? metric.get('name').fail('is missing')).toLowerCase();
+  const name = (metric.get('name').text() ?? metric.get('name').fail('is missing')).trim().toLowerCase();
   if (name === 'sleep_analysis') return readSleep(metric, post);
   const known = METRICS.get(name);
   if (!known) return post.report(metric, 'this metric', 'is not one that Keely keeps');

@@ -1,8 +1,8 @@
-import type { SleepStage } from '@keely/history';
+import { MINUTE, type SleepStage } from '@keely/history';
 import { IMPLAUSIBLE, UNKNOWN_UNIT } from '../apple/healthkit-collector.js';
 import { convert } from '../apple/units.js';
 import { rounded } from '../rows/numbers.js';
-import { localDate, MINUTE } from '../rows/times.js';
+import { localDate } from '../rows/times.js';
 import { isPlausibleSpan } from '../sample-packer.js';
 import type { JsonNode } from './json-node.js';
 import type { Post } from './post.js';

@@ -1,8 +1,16 @@
 /** An export can be edited like any file, so all of it is checked. The bounds admit whatever the other formats emit. */
-import { CHOICE_RANGES, MEASURES, SEXES, SLEEP_STAGES, SOURCES, type Choices, type SourceRecord } from '@keely/history';
+import {
+  DAY,
+  CHOICE_RANGES,
+  MEASURES,
+  SEXES,
+  SLEEP_STAGES,
+  SOURCES,
+  type Choices,
+  type SourceRecord,
+} from '@keely/history';
 import { IANAZone } from 'luxon';
 import * as z from 'zod';
-import { DAY } from '../rows/times.js';
 
 export const VERSION = 1;
 

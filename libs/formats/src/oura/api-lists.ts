@@ -1,3 +1,4 @@
+import { groupBy } from '@keely/history';
 import type { InputFile, ReadContext } from '../format.js';
 import { findTable } from '../rows/header.js';
 import { jsonItems, jsonOrigin, type Item } from '../rows/json.js';
@@ -19,8 +20,8 @@ export async function* apiLists(
 ): AsyncGenerator<{ table: OuraTable; rows: Row<Field>[][] }> {
   const unknown = new SkipTally();
   for await (const some of jsonItems(file)) {
-    for (const alike of groupedByKeys(some)) {
-      const table = tableOfItem(alike[0]!.item);
+    for (const alike of groupBy(some, ({ item }) => Object.keys(item).join()).values()) {
+      const table = tableOfItem(alike[0].item);
       if (!table) {
         for (const { position } of alike) unknown.add(NOT_KEPT, () => `${file.name}, item ${position}`);
         continue;
@@ -32,14 +33,4 @@ export async function* apiLists(
     }
   }
   for (const { where, reason } of unknown.list()) context.skip(where, reason);
-}
-
-function groupedByKeys<T extends { item: Item }>(entries: T[]): Iterable<T[]> {
-  const groups = new Map<string, T[]>();
-  for (const entry of entries) {
-    const keys = Object.keys(entry.item).join();
-    if (!groups.has(keys)) groups.set(keys, []);
-    groups.get(keys)?.push(entry);
-  }
-  return groups.values();
 }

@@ -1,8 +1,15 @@
-import type { Measure, SleepRecord, SleepStage, SourceRecord, Span, Vitals } from '@keely/history';
+import {
+  MINUTE,
+  type Measure,
+  type SleepRecord,
+  type SleepStage,
+  type SourceRecord,
+  type Span,
+  type Vitals,
+} from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { morningOf, sleepOf, vitalsOf } from '../rows/records.js';
 import { LeftOut, spanBetween, type Row } from '../rows/row.js';
-import { MINUTE } from '../rows/times.js';
 import type { SamplePacker } from '../sample-packer.js';
 import type { Field } from './tables.js';
 

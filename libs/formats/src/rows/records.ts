@@ -1,7 +1,16 @@
-import type { DayRecord, MorningRecord, SleepRecord, Source, Span, Vitals, WorkoutRecord } from '@keely/history';
+import {
+  MINUTE,
+  type DayRecord,
+  type MorningRecord,
+  type SleepRecord,
+  type Source,
+  type Span,
+  type Vitals,
+  type WorkoutRecord,
+} from '@keely/history';
 import { LeftOut } from './row.js';
 import { sportNamed } from './sports.js';
-import { localDate, MINUTE } from './times.js';
+import { localDate } from './times.js';
 
 type Totals = Pick<SleepRecord, 'asleepMin' | 'inBedMin' | 'lightMin' | 'deepMin' | 'remMin' | 'awakeMin'>;
 type Measured = Partial<Omit<Vitals, 'hrvMethod'>>;

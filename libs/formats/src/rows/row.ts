@@ -1,7 +1,7 @@
-import type { Span } from '@keely/history';
+import { DAY, MINUTE, type Span } from '@keely/history';
 import { ImportError, type ReadContext } from '../format.js';
 import { isWithin, numberReadings, type DecimalMark, type Range } from './numbers.js';
-import { DAY, dateOf, MINUTE, parseOffset, parseTime, type DateOrder, type Moment, type Written } from './times.js';
+import { dateOf, parseOffset, parseTime, type DateOrder, type Moment, type Written } from './times.js';
 import { fromWallClock } from './zones.js';
 
 /** Thrown for a row that is well formed but cannot be true. The import goes on without it and reports it. */

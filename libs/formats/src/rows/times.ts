@@ -1,6 +1,4 @@
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
+import { HOUR, MINUTE } from '@keely/history';
 
 export type DateOrder = 'day_first' | 'month_first';
 

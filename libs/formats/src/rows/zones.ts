@@ -1,5 +1,6 @@
+import { DAY } from '@keely/history';
 import { DateTime, IANAZone } from 'luxon';
-import { DAY, localDate, type Moment } from './times.js';
+import { localDate, type Moment } from './times.js';
 
 const MAX_REMEMBERED = 50_000;
 

@@ -1,5 +1,6 @@
+import { HOUR, MINUTE } from '@keely/history';
 import type { Row } from '../rows/row.js';
-import { HOUR, MINUTE, type Moment } from '../rows/times.js';
+import { type Moment } from '../rows/times.js';
 import type { Field } from './tables.js';
 
 /** Sleep that starts from 17:00 on is taken to end on the next date. */

@@ -1,8 +1,8 @@
-import type { DayRecord, MorningRecord, SleepRecord } from '@keely/history';
+import { MINUTE, type DayRecord, type MorningRecord, type SleepRecord } from '@keely/history';
 import { RANGES } from '../rows/numbers.js';
 import { dayOf, morningOf } from '../rows/records.js';
 import type { Row } from '../rows/row.js';
-import { dateOf, MINUTE } from '../rows/times.js';
+import { dateOf } from '../rows/times.js';
 import { likelyWaking, momentOf } from './clock.js';
 import { readSleep } from './sleeps.js';
 import type { Field } from './tables.js';

@@ -1,6 +1,6 @@
-import type { JournalRecord } from '@keely/history';
+import { DAY, type JournalRecord } from '@keely/history';
 import type { Row } from '../rows/row.js';
-import { dateOf, DAY } from '../rows/times.js';
+import { dateOf } from '../rows/times.js';
 import { likelyWaking, momentOf } from './clock.js';
 import type { Field } from './tables.js';
 

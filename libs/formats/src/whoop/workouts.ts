@@ -1,8 +1,7 @@
-import type { WorkoutRecord } from '@keely/history';
+import { MINUTE, type WorkoutRecord } from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { workoutOf } from '../rows/records.js';
 import { spanBetween, type Row } from '../rows/row.js';
-import { MINUTE } from '../rows/times.js';
 import { momentOf } from './clock.js';
 import { ZONES, type Field } from './tables.js';
 

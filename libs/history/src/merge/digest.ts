@@ -15,7 +15,7 @@ import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js'
 export const DIGEST_VERSION = 1;
 
 /** A date's digest reads the records whose `date` is at most this many days away. */
-export const RECORD_REACH_DAYS = 2;
+const RECORD_REACH_DAYS = 2;
 
 /** One local date, merged: a few kilobytes of plain JSON. Only `date` is for the caller to read. */
 export interface Digest extends Effort {

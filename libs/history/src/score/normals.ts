@@ -6,7 +6,7 @@ type SavedMeasure = [series: string, baseline: SavedBaseline, isLatest: boolean]
 export type SavedNormals = Map<string, SavedMeasure>;
 
 /** One measure's baselines: one for each series, since two devices or methods do not read alike. */
-export class MeasureNormals {
+class MeasureNormals {
   private readonly baselines = new Map<string, Baseline>();
   private latest: Baseline | undefined;
 
