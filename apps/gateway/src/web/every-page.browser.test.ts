@@ -20,6 +20,8 @@ import axe from 'axe-core';
 const NARROWEST_PHONE = { width: 320, height: 640 };
 /** Breaks out of an attribute and of each element that holds text, and has a word too long for any screen. */
 const MARKUP = `"'></textarea></select></title><x-planted>${'W'.repeat(45)}`;
+/** Not the charts' tables, and only each group's first route in the reference: the rest only slow axe down. */
+const TO_OPEN = 'details:not(:has(table), .api-routes > :not(:first-child))';
 
 const keely = sharedKeely();
 
@@ -82,7 +84,7 @@ test.each([
   const [seen, wanted] = [{}, {}];
   for (const [path, showsMarkup] of pages) {
     const answer = await page.goto(path);
-    await page.evaluate(`for (const each of document.querySelectorAll('details:not(:has(table))')) each.open = true`);
+    await page.evaluate(`for (const each of document.querySelectorAll('${TO_OPEN}')) each.open = true`);
     await page.evaluate(axe.source);
     seen[path] = {
       status: answer!.status(),
