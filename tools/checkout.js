@@ -1,6 +1,6 @@
 // What the other scripts need before any package is installed, so this file imports only Node.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
@@ -24,4 +24,15 @@ export function install() {
   run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
     shell: process.platform === 'win32',
   });
+}
+
+/** Whether the embedded program was built after the last change to anything that goes into it. */
+export function isBuilt() {
+  // The licences are written last, so a build that was cut off does not count.
+  const builtAt = Math.min(changedAt('dist/keely.commands.js'), changedAt('dist/THIRD-PARTY.txt'));
+  const sources = ['apps', 'libs', 'tools'].flatMap((folder) =>
+    readdirSync(root + folder, { recursive: true }).map((path) => `${folder}/${path}`),
+  );
+  const others = ['.swcrc', 'docs/openapi.json', 'node_modules/.package-lock.json', 'tsconfig.base.json'];
+  return [...sources, ...others].every((path) => changedAt(path) < builtAt);
 }
