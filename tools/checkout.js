@@ -33,6 +33,6 @@ export function isBuilt() {
   const sources = ['apps', 'libs', 'tools'].flatMap((folder) =>
     readdirSync(root + folder, { recursive: true }).map((path) => `${folder}/${path}`),
   );
-  const others = ['.swcrc', 'docs/openapi.json', 'node_modules/.package-lock.json', 'tsconfig.base.json'];
+  const others = ['.swcrc', 'docs/openapi.json', 'package-lock.json', 'tsconfig.base.json'];
   return [...sources, ...others].every((path) => changedAt(path) < builtAt);
 }
