@@ -3,9 +3,10 @@ import { ApiError, authorize, invalidToken, tracing, type Caller, type Identity 
 import { roleOf, SCHEMA_OF, type ServiceName, type Way } from '@keely/scopes';
 import type pg from 'pg';
 import type { DataSource } from 'typeorm';
-import { Connection } from './connection.js';
+import { Connection, ONE_STATEMENT } from './connection.js';
 import { explain, Gone, isConflict } from './faults.js';
-import { prepared, Tx, type Select } from './tx.js';
+import type { Answer, Read } from './read.js';
+import { prepared, Tx } from './tx.js';
 
 type Work<T, Context = void> = (tx: Tx, context: Context) => Promise<T>;
 
@@ -40,12 +41,17 @@ export class Database {
     return this.transaction('caller', ONE_SNAPSHOT, caller.trace, async (tx) => work(tx, await admit(tx, caller)));
   }
 
-  /** `as` for one statement, in one round trip. It is sent before the caller is known, so the policies pick its rows. */
-  async read<Row>(caller: Caller, { statement, values }: Select<Row>): Promise<{ who: Identity; rows: Row[] }> {
-    const [who, rows] = await this.transaction('caller', ONE_SNAPSHOT, caller.trace, (tx) =>
-      Promise.all([handOver(tx, caller), tx.rows<Row>(statement, values), tx.commit()]),
-    );
-    return { who: authorize(who, caller.requirement), rows };
+  /**
+   * `as` in one statement, for a table whose policy asks just what the route needs. A row is then proof that the caller
+   * may have it, so the token is looked up a second time only to tell a refusal from an empty answer.
+   */
+  async read<Row>(caller: Caller, { statement, values }: Read<Row>): Promise<Row | undefined> {
+    const answer = (await this.transaction('caller', ONE_STATEMENT, caller.trace, (tx) =>
+      tx.row<Answer<Row>>(statement, [...values, caller.token]),
+    ))!;
+    if (answer.found) return answer;
+    authorize(answer.who, caller.requirement);
+    return undefined;
   }
 
   /** Writes as the credential. Policies check it again at each statement. */
@@ -121,13 +127,13 @@ export class Database {
 
   private async transaction<T>(way: Way, mode: string, trace: string | undefined, work: Work<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      // PGlite answers without leaving the microtask queue, so a loop of transactions would starve every socket.
-      await setImmediate();
       const span = trace === undefined ? undefined : tracing.start?.(`transaction ${this.schema}`, 'client', trace);
       const runner = this.source.createQueryRunner();
       let connection: Connection | undefined;
       try {
         connection = new Connection((await runner.connect()) as pg.Client);
+        // PGlite answers without leaving the microtask queue, so a loop of transactions would starve every socket.
+        if (!connection.pipelines) await setImmediate();
         const begun = connection.begin(mode, roleOf(this.service, way));
         // Work can follow in the same round trip: should this fail, the login's own role with no token opens nothing.
         if (!connection.pipelines) await begun;
@@ -142,7 +148,7 @@ export class Database {
         for (const callback of tx.onCommit) callback();
         return result;
       } catch (error) {
-        const connectionLost = runner.isReleased || !(await connection?.send('ROLLBACK').catch(() => undefined));
+        const connectionLost = runner.isReleased || !(await connection?.rollBack());
         if (!isConflict(error) || attempt === ATTEMPTS) throw explain(error, connectionLost);
       } finally {
         span?.end();
@@ -152,10 +158,6 @@ export class Database {
   }
 }
 
-async function handOver(tx: Tx, { token }: Caller): Promise<Identity | null> {
-  return (await tx.row<{ who: Identity | null }>(IDENTIFY, [token]))!.who;
-}
-
-async function admit(tx: Tx, caller: Caller): Promise<Identity> {
-  return authorize(await handOver(tx, caller), caller.requirement);
+async function admit(tx: Tx, { token, requirement }: Caller): Promise<Identity> {
+  return authorize((await tx.row<{ who: Identity | null }>(IDENTIFY, [token]))!.who, requirement);
 }

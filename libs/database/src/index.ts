@@ -5,4 +5,5 @@ export * from './faults.js';
 export * from './migrations/migrate.js';
 export { MIGRATION_LOCK, type RolePasswords } from './migrations/roles.js';
 export * from './pool.js';
+export * from './read.js';
 export * from './tx.js';

@@ -5,14 +5,6 @@ import type { Connection } from './connection.js';
 
 export type Statement = string | { name: string; text: string };
 
-/** A statement with its parameters, that returns rows of `Row`. */
-export interface Select<Row> {
-  statement: Statement;
-  values: unknown[];
-  /** Never set: it only carries the type. */
-  row?: Row;
-}
-
 /** For hot paths: planned once on each connection. */
 export function prepared(text: string): Statement {
   return { name: createHash('sha256').update(text).digest('hex').slice(0, 24), text };
@@ -50,12 +42,13 @@ export class Tx {
     await this.connection.send('SET LOCAL enable_seqscan = off; SET LOCAL jit = off');
   }
 
-  /** Commits in the same round trip as the statements already sent, unless one of them fails. None may follow it. */
+  /** Commits in the same round trip as the statements already sent, unless one of them fails. A later one is refused. */
   commit(): Promise<void> {
     return this.connection.commit();
   }
 
   private query(statement: Statement, values: unknown[]): Promise<pg.QueryResult> {
-    return this.connection.send(typeof statement === 'string' ? { text: statement, values } : { ...statement, values });
+    if (typeof statement === 'string') return this.connection.send({ text: statement, values });
+    return this.connection.send({ name: statement.name, text: statement.text, values });
   }
 }

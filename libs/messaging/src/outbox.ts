@@ -74,7 +74,8 @@ export class Outbox {
   }
 
   /** The lease only spares replicas from publishing the same batch. If two do, both keep its order. */
-  private lease(tx: Tx): Promise<(Envelope & { id: string })[]> {
+  private async lease(tx: Tx): Promise<(Envelope & { id: string })[]> {
+    await tx.useIndexes();
     return tx.rows(
       prepared(`WITH head AS (
           UPDATE ${this.table} SET leased_until = now() + ${LEASE}

@@ -19,6 +19,6 @@ export function peerPool(addresses: string[]): Pool {
     headersTimeout: 60_000,
     keepAliveTimeout: 30_000,
     // Busy connections are renewed too, or a replica that was added later would never get its share.
-    clientTtl: 60_000,
+    maxRequestsPerClient: 500,
   });
 }

@@ -43,9 +43,11 @@ export class AccessLog implements OnModuleInit, OnApplicationShutdown {
     if (KEYS.includes(holder.kind)) this.usedKeys.add(holder.id);
     if (!LOGGED.includes(holder.kind) || this.pending.length >= MOST_PENDING) return;
     this.pending.push({
-      ...request,
+      method: request.method,
       // Printable ASCII, so that one odd path cannot fail its whole group.
       path: request.path.slice(0, 200).replace(/[^ -~]/g, '?'),
+      scopes: request.scopes,
+      status: request.status,
       ms: Date.now(),
       person_id: holder.personId!,
       app_id: holder.appId!,

@@ -16,6 +16,8 @@ interface Forwarded {
   path: string;
   headers: IncomingHttpHeaders;
   body?: string | Buffer | Readable;
+  /** The caller's address, if it came from outside. */
+  from?: string;
 }
 
 /** Up to here, one buffer is cheaper than a stream, and an answer that breaks off can still become a 503. */
@@ -44,14 +46,15 @@ export function bodyOf(request: IncomingMessage): Readable | undefined {
 }
 
 export async function forward(peers: Peers, service: ServiceName, request: Forwarded): Promise<ApiAnswer> {
-  const { statusCode, headers, body } = await peers.request(service, {
-    ...request,
-    headers: endToEnd(request.headers),
-  });
-  const answer = { status: statusCode, headers: endToEnd(headers) };
-  if (statusCode !== 204 && !(Number(headers['content-length']) <= SHORT_BYTES)) return { ...answer, body };
+  const { method, path, from } = request;
+  const sent = endToEnd(request.headers);
+  if (from) sent['x-forwarded-for'] = from;
+  const answer = await peers.request(service, { method, path, headers: sent, body: request.body });
+  const [status, headers] = [answer.statusCode, endToEnd(answer.headers)];
+  if (status !== 204 && !(Number(headers['content-length']) <= SHORT_BYTES))
+    return { status, headers, body: answer.body };
   try {
-    return { ...answer, body: Buffer.from(await body.arrayBuffer()) };
+    return { status, headers, body: Buffer.from(await answer.body.arrayBuffer()) };
   } catch {
     throw unavailable(`The ${service} service`);
   }

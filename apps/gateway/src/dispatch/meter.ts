@@ -51,7 +51,9 @@ export class Meter {
       const refusal = invalidToken('This token was issued for /mcp. For the API, ask for one without that resource.');
       return { headers: {}, refusal, settle };
     }
-    return { ...(holder.kind === 'run' ? { headers: {} } : await this.count(holder)), settle };
+    if (holder.kind === 'run') return { headers: {}, settle };
+    const { headers, refusal } = await this.count(holder);
+    return { headers, refusal, settle };
   }
 
   private async count({ kind, id, grantId }: Holder): Promise<Omit<Admission, 'settle'>> {

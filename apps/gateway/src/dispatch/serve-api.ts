@@ -37,7 +37,8 @@ export function serveApi(fastify: FastifyInstance, app: INestApplication): void 
     const { status, headers, body } = await forward(peers, service, {
       method: request.method,
       path: request.url,
-      headers: { ...request.headers, 'x-forwarded-for': request.ip },
+      headers: request.headers,
+      from: request.ip,
       body: bodyOf(request.raw),
     });
     return reply

@@ -1,5 +1,5 @@
 import { Database } from '@keely/database';
-import { Caller, DatedPageQuery, DateParam, NeedsAny } from '@keely/runtime';
+import { Caller, DatedPageQuery, DateParam, NeedsAny, toPage } from '@keely/runtime';
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { SendsStoredJson, stored, storedPage } from '../http/stored-json.js';
 import { Day, DayPage } from './day.dto.js';
@@ -13,18 +13,18 @@ export class DaysController {
   @Get()
   @NeedsAny('days', 'nights', 'workouts')
   @SendsStoredJson()
-  async list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<DayPage> {
-    const { who, rows } = await this.database.read(caller, pageOfDays(query));
-    const days = rows.map((parts) => ({ date: parts.date, body: dayJson(parts, who) }));
-    return storedPage(days, query.limit, ({ date }) => [date]);
+  list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<DayPage> {
+    return this.database.as(caller, async (tx, who) => {
+      const { data, next } = toPage(await pageOfDays(tx, query), query.limit, ({ date }) => [date]);
+      return storedPage(data.map((parts) => dayJson(parts, who)).join(), next);
+    });
   }
 
   /** Read one date: its night, its figures and its workouts, each under the name of the scope that opens it. */
   @Get(':date')
   @NeedsAny('days', 'nights', 'workouts')
   @SendsStoredJson()
-  async day(@Caller() caller: Caller, @Param() { date }: DateParam): Promise<Day> {
-    const { who, rows } = await this.database.read(caller, dayOn(date));
-    return stored(dayJson(rows[0]!, who));
+  day(@Caller() caller: Caller, @Param() { date }: DateParam): Promise<Day> {
+    return this.database.as(caller, async (tx, who) => stored(dayJson(await dayOn(tx, date), who)));
   }
 }

@@ -1,5 +1,5 @@
 import { opens, type Identity } from '@keely/contracts';
-import { prepared, type Select } from '@keely/database';
+import { prepared, type Tx } from '@keely/database';
 import type { DatedPageQuery } from '@keely/runtime';
 import { FIGURE_KINDS, type FigureKind } from '../history/figures.js';
 import { datePage } from '../http/date-page.js';
@@ -25,10 +25,10 @@ export function dayJson(parts: Parts, who: Identity): string {
   return `{"date":"${parts.date}",${allowed.join()},"not_allowed":${JSON.stringify(notAllowed)}}`;
 }
 
-export function pageOfDays(query: DatedPageQuery): Select<Parts> {
-  return { statement: PAGE, values: datePage(query) };
+export function pageOfDays(tx: Tx, query: DatedPageQuery): Promise<Parts[]> {
+  return tx.rows(PAGE, datePage(query));
 }
 
-export function dayOn(date: string): Select<Parts> {
-  return { statement: ONE, values: [date] };
+export async function dayOn(tx: Tx, date: string): Promise<Parts> {
+  return (await tx.row<Parts>(ONE, [date]))!;
 }

@@ -1,3 +1,4 @@
+import { preparedRead, type Read } from '@keely/database';
 import { toPage } from '@keely/runtime';
 import { Header } from '@nestjs/common';
 
@@ -9,12 +10,22 @@ export function stored<T>(json: string): T {
   return json as T;
 }
 
-/** Takes up to `limit + 1` rows. */
-export function storedPage<T, Row extends { body: string }>(
-  rows: Row[],
-  limit: number,
-  keyOf: (row: Row) => string[],
-): T {
-  const { data, next } = toPage(rows, limit, keyOf);
-  return stored(`{"data":[${data.map(({ body }) => body).join()}],"next_cursor":${JSON.stringify(next)}}`);
+export function storedPage<T>(bodies: string, next: string | null): T {
+  return stored(`{"data":[${bodies}],"next_cursor":${JSON.stringify(next)}}`);
+}
+
+/** Up to `limit + 1` records, a line each. */
+export type JoinedPage = Record<'bodies' | 'keys', string>;
+
+/** A page as one row, which costs far less to receive than a row for each record. `query` gives `body` and `key`. */
+export function preparedPage(query: string): (...values: unknown[]) => Read<JoinedPage> {
+  return preparedRead(`SELECT string_agg(body::text, E',\\n') AS bodies, string_agg(key::text, E'\\n') AS keys
+    FROM (${query}) page HAVING count(*) > 0`);
+}
+
+/** A body holds no line break, since JSON escapes those within text. */
+export function joinedPage<T>(page: JoinedPage | undefined, limit: number): T {
+  if (!page) return storedPage('', null);
+  const { next } = toPage(page.keys.split('\n'), limit, (key) => [key]);
+  return storedPage(next ? page.bodies.slice(0, page.bodies.lastIndexOf(',\n')) : page.bodies, next);
 }

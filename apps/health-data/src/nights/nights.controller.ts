@@ -2,7 +2,7 @@ import { found } from '@keely/contracts';
 import { Database } from '@keely/database';
 import { Caller, DatedPageQuery, DateParam, Needs } from '@keely/runtime';
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { SendsStoredJson, stored, storedPage } from '../http/stored-json.js';
+import { joinedPage, SendsStoredJson, stored } from '../http/stored-json.js';
 import { Night, NightPage, Normals } from './night.dto.js';
 import { findNormals, nightOn, pageOfNights } from './nights.queries.js';
 
@@ -15,8 +15,7 @@ export class NightsController {
   @Needs('nights')
   @SendsStoredJson()
   async list(@Caller() caller: Caller, @Query() query: DatedPageQuery): Promise<NightPage> {
-    const { rows } = await this.database.read(caller, pageOfNights(query));
-    return storedPage(rows, query.limit, ({ date }) => [date]);
+    return joinedPage(await this.database.read(caller, pageOfNights(query)), query.limit);
   }
 
   /** Read the night that ended on a date. */
@@ -24,8 +23,7 @@ export class NightsController {
   @Needs('nights')
   @SendsStoredJson()
   async night(@Caller() caller: Caller, @Param() { date }: DateParam): Promise<Night> {
-    const { rows } = await this.database.read(caller, nightOn(date));
-    return stored(found(rows[0], 'night').body);
+    return stored(found(await this.database.read(caller, nightOn(date)), 'night').body);
   }
 
   /** Read the usual value and range of each night measure. */

@@ -1,11 +1,16 @@
-import { prepared, type Select, type Tx } from '@keely/database';
+import { preparedRead, type Read, type Tx } from '@keely/database';
 import type { DatedPageQuery } from '@keely/runtime';
 import { datePage } from '../http/date-page.js';
+import { preparedPage, type JoinedPage } from '../http/stored-json.js';
 import type { Normals } from './night.dto.js';
 
-const PAGE = prepared(`SELECT date, body::text FROM health.nights
-  WHERE date BETWEEN $1::date AND $2::date AND date < $3::date ORDER BY date DESC LIMIT $4`);
-const ONE = prepared('SELECT body::text FROM health.nights WHERE date = $1::date');
+const PAGE = preparedPage(
+  `SELECT date AS key, body FROM health.nights
+  WHERE date BETWEEN $1::date AND $2::date AND date < $3::date ORDER BY date DESC LIMIT $4`,
+);
+export const nightOn: (date: string) => Read<{ body: string }> = preparedRead(
+  'SELECT body::text FROM health.nights WHERE date = $1::date',
+);
 
 const NOT_LEARNT: Normals = {
   date: null,
@@ -18,12 +23,8 @@ const NOT_LEARNT: Normals = {
   asleep_min: null,
 };
 
-export function pageOfNights(query: DatedPageQuery): Select<{ date: string; body: string }> {
-  return { statement: PAGE, values: datePage(query) };
-}
-
-export function nightOn(date: string): Select<{ body: string }> {
-  return { statement: ONE, values: [date] };
+export function pageOfNights(query: DatedPageQuery): Read<JoinedPage> {
+  return PAGE(...datePage(query));
 }
 
 export async function findNormals(tx: Tx, personId: string): Promise<Normals> {
