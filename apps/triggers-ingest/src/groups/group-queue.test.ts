@@ -4,17 +4,18 @@ import { GroupQueue } from './group-queue.js';
 const UNAVAILABLE = { status: 503, headers: { 'retry-after': '1' } };
 
 /** A queue whose flushes end when the test says so. */
-function heldQueue(bounds) {
+function heldQueue(bounds, overlapFrom) {
   const flushes = [];
   const queue = new GroupQueue(
     (items) => new Promise((resolve, fail) => flushes.push({ items, fail, end: () => resolve(items.map((n) => -n)) })),
     { items: 100, flushMs: 60_000, ...bounds },
+    overlapFrom,
   );
   const flush = async (index) => {
     while (!flushes[index]) await setImmediate();
     return flushes[index];
   };
-  return { queue, flush };
+  return { queue, flush, flushes };
 }
 
 test('what arrives during one flush shares the next, and each gets its own result', async () => {
@@ -62,4 +63,27 @@ test('a flush that hangs gets everybody a 503 until it ends', async () => {
   const next = queue.add(4);
   (await flush(1)).end();
   expect(await next).toBe(-4);
+});
+
+test('a full group leaves beside one other flush, but never beside two', async () => {
+  const { queue, flushes } = heldQueue({}, 3);
+  const results = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((item) => queue.add(item));
+  await setImmediate();
+  expect(flushes.map(({ items }) => items.join())).toEqual(['1,2,3', '4,5,6']);
+  flushes[1].end();
+  await results[5];
+  expect(flushes[2].items).toEqual([7, 8, 9, 10]);
+  for (const { end } of flushes) end();
+  expect(await Promise.all(results)).toEqual([-1, -2, -3, -4, -5, -6, -7, -8, -9, -10]);
+});
+
+test('a small group waits until both flushes have ended', async () => {
+  const { queue, flush, flushes } = heldQueue({}, 2);
+  const results = [1, 2, 3, 4, 5].map((item) => queue.add(item));
+  flushes[0].end();
+  await setImmediate();
+  expect(flushes).toHaveLength(2);
+  flushes[1].end();
+  (await flush(2)).end();
+  expect(await Promise.all(results)).toEqual([-1, -2, -3, -4, -5]);
 });

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { ApiError, unavailable } from '@keely/contracts';
 
 export interface Bounds {
@@ -29,16 +28,19 @@ const overloaded = (): ApiError =>
 export class GroupQueue<Item, Result> {
   private readonly queue: Waiting<Item, Result>[] = [];
   private readonly held = { items: 0, bytes: 0 };
-  private state: 'idle' | 'flushing' | 'stuck' = 'idle';
+  private flushing = 0;
+  private stuck = 0;
 
   constructor(
     /** Returns one result for each item, in their order. */
     private readonly flush: (items: Item[]) => Promise<Result[]>,
     private readonly bounds: Bounds,
+    /** So many items leave at once, even beside one other flush. Otherwise a busy sender and receiver take turns to wait. */
+    private readonly overlapFrom = Infinity,
   ) {}
 
   add(item: Item, bytes = 0): Promise<Result> {
-    if (this.state === 'stuck') return Promise.reject(unavailable('The database'));
+    if (this.stuck > 0) return Promise.reject(unavailable('The database'));
     if (this.held.items >= this.bounds.items || this.held.bytes + bytes > (this.bounds.bytes ?? Infinity)) {
       return Promise.reject(overloaded());
     }
@@ -46,16 +48,15 @@ export class GroupQueue<Item, Result> {
     this.held.bytes += bytes;
     return new Promise((resolve, reject) => {
       this.queue.push({ item, bytes, resolve, reject });
-      if (this.state === 'idle') void this.drain();
+      // The first lets in the other requests that this turn of the event loop has read.
+      if (this.queue.length === 1 && this.flushing === 0) setImmediate(() => this.flushIfDue());
+      else if (this.queue.length >= this.overlapFrom) this.flushIfDue();
     });
   }
 
-  private async drain(): Promise<void> {
-    this.state = 'flushing';
-    // Lets in the other requests that this turn of the event loop has read.
-    await setImmediate();
-    while (this.queue.length > 0) await this.serve(this.takeGroup());
-    this.state = 'idle';
+  private flushIfDue(): void {
+    const enough = this.flushing === 0 ? 1 : this.overlapFrom;
+    if (this.flushing < 2 && this.queue.length >= enough) void this.serve(this.takeGroup());
   }
 
   private takeGroup(): Waiting<Item, Result>[] {
@@ -67,8 +68,11 @@ export class GroupQueue<Item, Result> {
   }
 
   private async serve(group: Waiting<Item, Result>[]): Promise<void> {
+    let late = false;
+    this.flushing++;
     const timer = setTimeout(() => {
-      this.state = 'stuck';
+      late = true;
+      this.stuck++;
       const behind = this.queue.splice(0);
       this.release(behind);
       for (const { reject } of [...group, ...behind]) reject(unavailable('The database'));
@@ -81,6 +85,9 @@ export class GroupQueue<Item, Result> {
     } finally {
       clearTimeout(timer);
       this.release(group);
+      if (late) this.stuck--;
+      this.flushing--;
+      this.flushIfDue();
     }
   }
 

@@ -15,6 +15,8 @@ type Written = Outcome | 'stale';
 /** A smaller group means that the server is not busy, and has nothing to gain by guessing. */
 const GUESS_FROM = 4;
 const CAREFUL_MS = 1000;
+/** From here on, a transaction's own cost is small beside that of its rows. */
+const OVERLAP_FROM = 32;
 
 class WrongGuess extends Error {}
 
@@ -48,7 +50,7 @@ export class DeliveryWriter {
     private readonly ledger: Ledger,
     settings: HookSettings,
   ) {
-    this.queue = new GroupQueue((group) => this.commit(group), settings.queueBounds);
+    this.queue = new GroupQueue((group) => this.commit(group), settings.queueBounds, OVERLAP_FROM);
   }
 
   /** Resolves after the commit. `stale` means that the trigger has changed, and nothing was stored. */
