@@ -3,7 +3,7 @@ import type { ProgramName, Servers } from '@keely/testing';
 export const DEFAULT_SIZES = {
   /** Of one pass of wrk. */
   seconds: 4,
-  rounds: 3,
+  rounds: 7,
   people: 100,
   runs: 1000,
   /** Of the Apple export's XML. */

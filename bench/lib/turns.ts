@@ -18,6 +18,9 @@ export interface Standing extends Pass {
   rates: number[];
 }
 
+/** Node takes about this long to compile a service's hot paths while both cores are busy. */
+const WARM_UP_ROUNDS = 3;
+
 function standingOf(passes: Pass[]): Standing {
   const rates = passes.map(({ perSecond }) => perSecond);
   const cpu = Object.keys(passes[0]!.cpu).map((name) => [name, median(passes.map((pass) => pass.cpu[name]!))]);
@@ -28,17 +31,17 @@ function standingOf(passes: Pass[]): Standing {
 /** Round by round, since passes that are close in time met the same machine. */
 export const ratio = (of: Standing, to: Standing): number => median(of.rates.map((rate, n) => rate / to.rates[n]!));
 
-/** The contenders take turns, so that a busy moment on the machine hits them alike. Round 0 only warms up. */
+/** The contenders take turns, so that a busy moment on the machine hits them alike. */
 export async function takeTurns<Key extends string>(
   rounds: number,
   contenders: Record<Key, Contender>,
 ): Promise<Record<Key, Standing>> {
   const entries = Object.entries<Contender>(contenders);
   const passes = entries.map((): Pass[] => []);
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
     for (const [n, [, contender]] of entries.entries()) passes[n]!.push(await contender.pass(round));
   }
-  const standings = passes.map((all) => standingOf(all.slice(1)));
+  const standings = passes.map((all) => standingOf(all.slice(WARM_UP_ROUNDS)));
   printTable(
     standings.map(({ perSecond, rates, p99Ms, cpu }, n) => ({
       Contender: entries[n]![1].name,

@@ -1,0 +1,43 @@
+import { sharedKeely } from '@keely/testing';
+import { Database } from './database.js';
+import { openDataSource, openPool } from './pool.js';
+import { preparedRead } from './read.js';
+
+let pool, database;
+
+beforeAll(async () => {
+  pool = openPool(sharedKeely().address.operatorEnv.DATABASE_URL, 1);
+  database = new Database(await openDataSource(pool, {}), 'health-data');
+  // As the service does, which logs in as this role.
+  const client = await pool.connect();
+  await client.query('SET ROLE keely_health_data');
+  client.user = 'keely_health_data';
+  client.release();
+});
+afterAll(() => pool.end());
+
+const caller = { token: 'kat_unknown', requirement: { roles: ['person'] } };
+const tokenLeft = async () => (await pool.query(`SELECT current_setting('keel.token') AS token`)).rows[0].token;
+
+test('a statement that follows the commit is refused, and never runs outside the transaction', async () => {
+  const late = database.system((tx) => Promise.all([tx.commit(), tx.run(`SET application_name = 'late'`)]));
+  await expect(late).rejects.toThrow('after its transaction’s commit');
+  expect((await pool.query('SHOW application_name')).rows[0].application_name).not.toBe('late');
+});
+
+test('a read has the token while it runs, and leaves none on its connection', async () => {
+  const read = preparedRead(`SELECT current_setting('keel.token') AS token, $1::int AS given`);
+  expect(await database.read(caller, read(7))).toMatchObject({ token: 'kat_unknown', given: 7 });
+  expect(await tokenLeft()).toBe('');
+});
+
+test('a read that fails reports its own error, and leaves no token either', async () => {
+  const read = preparedRead(`SELECT 1 / (length(current_setting('keel.token')) - $1)`);
+  await expect(database.read(caller, read(caller.token.length))).rejects.toThrow('division by zero');
+  expect(await tokenLeft()).toBe('');
+});
+
+test('a read that finds nothing names the refusal', async () => {
+  const nights = preparedRead('SELECT date FROM health.nights LIMIT 1');
+  await expect(database.read(caller, nights())).rejects.toMatchObject({ status: 401 });
+});
