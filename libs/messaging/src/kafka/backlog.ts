@@ -15,7 +15,9 @@ export class Backlog {
     const broker = new Broker(options);
     return broker.withAdmin(async (admin) => {
       const stretches = new Map<Topic, Stretch[]>();
-      for (const [topic, service] of consumers) {
+      const existing = await admin.listTopics();
+      // Services make the topics when they first start.
+      for (const [topic, service] of consumers.filter(([name]) => existing.includes(broker.nameOf(name)))) {
         const [handled] = await admin.fetchOffsets({ groupId: broker.nameOf(service), topics: [broker.nameOf(topic)] });
         stretches.set(
           topic,
