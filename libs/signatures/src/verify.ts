@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import { parseHeader } from './header.js';
 import { hmacOf, prefixOf, type Scheme } from './signed-string.js';
 
@@ -59,7 +59,7 @@ export function verify({ header, deliveryId, body }: Signed, verifier: Verifier,
   if (!accepted) return { ok: false, reason: 'mismatch' };
   if (accepted.scheme === 'v1' && !(verifier.acceptV1 && beforeSunset(now))) return { ok: false, reason: 'v1_refused' };
   const fingerprints = [accepted, ...strings.filter((other) => other.signed && other !== accepted)].map(({ prefix }) =>
-    createHash('sha256').update(`${verifier.id} ${prefix}`).update(body).digest().toString('hex', 0, 16),
+    hash('sha256', Buffer.concat([Buffer.from(`${verifier.id} ${prefix}`), body])).slice(0, 32),
   );
   return { ok: true, scheme: accepted.scheme, signedAt: Number(t), fingerprints };
 }

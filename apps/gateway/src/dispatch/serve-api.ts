@@ -1,8 +1,7 @@
 import { ApiError } from '@keely/contracts';
-import { bearerToken, Peers } from '@keely/runtime';
+import { addUnparsedRoute, bearerToken, Peers } from '@keely/runtime';
 import type { INestApplication } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { addUnparsedRoute } from '../http/unparsed-route.js';
 import { Dispatch } from './dispatch.js';
 import { bodyOf, forward } from './forward.js';
 import { Meter, type Admission } from './meter.js';
@@ -31,7 +30,7 @@ export function serveApi(fastify: FastifyInstance, app: INestApplication): void 
     if (admission.refusal) throw admission.refusal;
   }
 
-  async function passOn(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+  async function passOn(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const service = serviceFor(request.url);
     if (!service) throw new ApiError(404, 'not_found', 'There is no such route. The reference is at /docs.');
     const { status, headers, body } = await forward(peers, service, {
@@ -41,7 +40,7 @@ export function serveApi(fastify: FastifyInstance, app: INestApplication): void 
       from: request.ip,
       body: bodyOf(request.raw),
     });
-    return reply
+    void reply
       .status(status)
       .headers(headers)
       .send(status === 204 ? undefined : body);

@@ -36,7 +36,7 @@ const LOCK = prepared(LOCKED);
 // Plain SQL cannot raise an error, but it can divide by zero.
 const LOCK_UNCHANGED = prepared(`
   SELECT 1 / (count(*) = cardinality($1::uuid[]))::integer
-  FROM unnest($1::uuid[], $2::text[]) AS cached(id, revision) JOIN (${LOCKED}) AS locked USING (id, revision)`);
+  FROM (${LOCKED} OFFSET 0) AS locked WHERE revision = ($2::text[])[array_position($1, id)]`);
 export const HOOK_CHANGED = '22012';
 
 export async function readHooks(tx: Tx, ids: string[]): Promise<Map<string, Hook>> {

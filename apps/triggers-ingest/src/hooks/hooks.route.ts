@@ -1,13 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { invalidRequest } from '@keely/contracts';
-import { withRawBodies } from '@keely/runtime';
+import { addUnparsedRoute } from '@keely/runtime';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { MOST_BODY_BYTES, Receiver } from './receiver.js';
-
-interface HookRequest {
-  Params: { triggerId: string };
-  Headers: { 'keel-delivery-id'?: string; 'keel-signature'?: string; traceparent?: string };
-}
 
 /** Undefined as soon as it is over the limit. The rest is then dropped as it comes. */
 function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
@@ -25,20 +21,19 @@ function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
 }
 
 /** A bare Fastify route: it must see the bytes as they were sent, and it is the hot path. */
-export function addHooksRoute(app: NestFastifyApplication): Promise<void> {
+export function addHooksRoute(app: NestFastifyApplication): void {
   const receiver = app.get(Receiver);
-  return withRawBodies(app.getHttpAdapter().getInstance(), (scope) => {
-    scope.post<HookRequest>('/hooks/:triggerId', async ({ params, headers, raw }, reply) => {
-      const hook = await receiver.find(params.triggerId);
-      const receipt = await receiver.receive(hook, {
-        deliveryId: headers['keel-delivery-id'],
-        signature: headers['keel-signature'],
-        contentType: headers['content-type'],
-        trace: headers.traceparent,
-        body: await readBody(raw),
-      });
-      reply.statusCode = 202;
-      return receipt;
+  async function answer({ params, raw }: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const headers = raw.headers as Record<string, string | undefined>;
+    const hook = await receiver.find((params as { triggerId: string }).triggerId);
+    const receipt = await receiver.receive(hook, {
+      deliveryId: headers['keel-delivery-id'],
+      signature: headers['keel-signature'],
+      contentType: headers['content-type'],
+      trace: headers.traceparent,
+      body: await readBody(raw),
     });
-  });
+    void reply.status(202).send(receipt);
+  }
+  addUnparsedRoute(app.getHttpAdapter().getInstance(), '/hooks/:triggerId', answer, ['POST']);
 }

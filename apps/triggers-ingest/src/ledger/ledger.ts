@@ -93,7 +93,7 @@ export class Ledger {
     const inserted = tx.run(INSERT, [
       JSON.stringify(firings),
       Buffer.concat(fresh.flatMap(({ entry }) => entry.payload ?? [])),
-      new Date(now),
+      new Date(now).toISOString(),
       JSON.stringify(newStrings.map((key) => ({ key, run: seen.get(key) }))),
     ]);
     return Promise.all([inserted, fresh.length > 0 && this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh))]);

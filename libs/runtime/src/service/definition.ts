@@ -18,7 +18,7 @@ export interface ServiceDefinition {
   migrations: Migrations;
   httpOptions?(): FastifyServerOptions;
   /** Adds Fastify plugins, hooks and raw routes, before Nest adds its own routes. */
-  prepare?(app: NestFastifyApplication): Promise<void>;
+  prepare?(app: NestFastifyApplication): void | Promise<void>;
 }
 
 /** What differs between the embedded and the cluster way of running. Features never learn which they got. */
