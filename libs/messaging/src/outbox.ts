@@ -9,7 +9,7 @@ import type { EventTransport } from './transport.js';
 const BATCH = 1000;
 /** Well under the megabyte that Kafka takes in one batch. */
 const BATCH_BYTES = 400_000;
-const MOST_LINGER_MS = 50;
+const MOST_LINGER_MS = 150;
 const LEASE = `interval '5 seconds'`;
 
 /** An event is stored with the change that caused it, then relayed, so a crash can neither lose nor invent one. */

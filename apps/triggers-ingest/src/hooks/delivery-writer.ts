@@ -16,7 +16,7 @@ type Written = Outcome | 'stale';
 const GUESS_FROM = 4;
 const CAREFUL_MS = 1000;
 /** From here on, a transaction's own cost is small beside that of its rows. */
-const OVERLAP_FROM = 32;
+const OVERLAP_FROM = 30;
 
 class WrongGuess extends Error {}
 

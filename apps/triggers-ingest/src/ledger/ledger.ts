@@ -12,17 +12,16 @@ const SEEN = prepared(`
   WHERE trigger_id::text || delivery_id = ANY ($1)
   UNION ALL SELECT key, run_id FROM triggers.signed_strings WHERE key = ANY ($2)`);
 
-// The payloads travel end to end in one binary value: in an array or in JSON they would be hex, twice the size.
+// An array for each column, which PostgreSQL reads far faster than JSON. The payloads travel end to end in one binary
+// value: in an array they would be hex, twice the size.
 const INSERT = prepared(`
-  WITH strings AS (
-    INSERT INTO triggers.signed_strings SELECT * FROM json_to_recordset($4) AS s(key text, run uuid))
+  WITH strings AS (INSERT INTO triggers.signed_strings SELECT unnest($1::text[]), unnest($2::uuid[]))
   INSERT INTO triggers.firings
-    (run_id, trigger_id, app_id, received_at, delivery_id, scheme, person, person_id, grant_id, scopes, content_type,
-     payload)
-  SELECT run, trigger, app, $3, delivery, scheme, person, "personId", "grantId", scopes, type,
-    substr($2::bytea, start + 1, bytes)
-  FROM json_to_recordset($1) AS f(run uuid, trigger uuid, app uuid, delivery text, scheme text,
-    person uuid, "personId" uuid, "grantId" uuid, scopes text[], type text, start integer, bytes integer)`);
+    (received_at, payload, run_id, trigger_id, app_id, delivery_id, scheme, person, person_id, grant_id, scopes,
+     content_type)
+  SELECT $3, substr($4::bytea, unnest($5::integer[]) + 1, unnest($6::integer[])), unnest($7::uuid[]), unnest($8::uuid[]),
+    unnest($9::uuid[]), unnest($10::text[]), unnest($11::text[]), unnest($12::uuid[]), unnest($13::uuid[]),
+    unnest($14::uuid[]), string_to_array(unnest($15::text[]), ' '), unnest($16::text[])`);
 
 const COUNT_DUPLICATES = prepared(`
   UPDATE triggers.firings SET duplicates = least(duplicates + cardinality(array_positions($1, run_id)), 2e9)
@@ -75,26 +74,25 @@ export class Ledger {
     const fresh = outcomes.flatMap(({ runId, duplicate }, index) =>
       duplicate ? [] : { runId, entry: entries[index]! },
     );
+    const column = <T>(of: (entry: Entry) => T): T[] => fresh.map(({ entry }) => of(entry));
     let end = 0;
-    const firings = fresh.map(({ runId, entry }) => ({
-      run: runId,
-      trigger: entry.trigger.id,
-      app: entry.trigger.appId,
-      delivery: entry.deliveryId,
-      scheme: entry.signature?.scheme,
-      person: entry.person,
-      personId: entry.connection?.personId,
-      grantId: entry.connection?.grantId,
-      scopes: entry.scopes,
-      type: entry.contentType,
-      start: entry.payload && (end += entry.payload.length) - entry.payload.length,
-      bytes: entry.payload?.length,
-    }));
     const inserted = tx.run(INSERT, [
-      JSON.stringify(firings),
-      Buffer.concat(fresh.flatMap(({ entry }) => entry.payload ?? [])),
+      newStrings,
+      newStrings.map((key) => seen.get(key)),
       new Date(now).toISOString(),
-      JSON.stringify(newStrings.map((key) => ({ key, run: seen.get(key) }))),
+      Buffer.concat(column(({ payload }) => payload).filter((payload) => payload !== null)),
+      column(({ payload }) => payload && (end += payload.length) - payload.length),
+      column(({ payload }) => payload?.length),
+      fresh.map(({ runId }) => runId),
+      column(({ trigger }) => trigger.id),
+      column(({ trigger }) => trigger.appId),
+      column(({ deliveryId }) => deliveryId),
+      column(({ signature }) => signature?.scheme),
+      column(({ person }) => person),
+      column(({ connection }) => connection?.personId),
+      column(({ connection }) => connection?.grantId),
+      column(({ scopes }) => scopes?.join(' ')),
+      column(({ contentType }) => contentType),
     ]);
     return Promise.all([inserted, fresh.length > 0 && this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh))]);
   }
