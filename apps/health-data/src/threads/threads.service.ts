@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { MessagePort } from 'node:worker_threads';
 import { ImportError } from '@keely/formats';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -15,6 +16,8 @@ export class Threads implements OnApplicationShutdown {
   private starting: Promise<unknown> | null = null;
 
   constructor(private readonly settings: HealthSettings) {
+    // V8 would let each heap grow to several times what it holds, which adds a third to a large import's memory.
+    setFlagsFromString('--heap-growing-percent=25');
     this.pool = new Piscina({
       filename: new URL('health.worker.js', import.meta.url).href,
       minThreads: 0,
