@@ -30,14 +30,19 @@ export class PageErrorFilter implements ExceptionFilter {
     const { request } = reply;
     const [form, back, error] = [request.body as Form, pageOf(request), this.errorOf(thrown, request)];
     // Another site's form must never come back with a token and a button.
-    const unsent = this.csrf.isOwn(request) ? (carriedBy(form) ?? unsentIn(form, request.url)) : undefined;
+    const own = this.csrf.isOwn(request) ? form : undefined;
+    const carried = carriedBy(own);
+    const unsent = carried ?? unsentIn(own, request.url);
     if (!error && !unsent) return void reply.redirect(withNext('/sign-in', back), 303);
 
-    const view = !error
-      ? signInView({ next: back, unsent, status: 401 })
-      : unsent
-        ? unsentView(unsent, back, error)
-        : errorView(error);
+    // Anyone may sit down at a sign-in page, so what it carries stays hidden until its author is known to be there.
+    const problem = error?.code === 'stale_form' ? undefined : error?.message;
+    const view =
+      !error || (carried && carried.author !== request.visitor?.id)
+        ? signInView({ next: back, unsent, problem, status: error?.status ?? 401 })
+        : unsent
+          ? unsentView(unsent, back, error)
+          : errorView(error);
     const { status, headers, html } = render(view, {
       visitor: request.visitor,
       csrf: unsent && this.csrf.tokenFor(reply),

@@ -4,8 +4,10 @@ import type { FastifyReply } from 'fastify';
 import { map, type Observable } from 'rxjs';
 import { Csrf } from './csrf.js';
 import { Flashes } from './flashes.js';
+import type { Form } from './form.js';
 import { render } from './render.js';
 import { Sessions, type Visitor } from './sessions.js';
+import { isAnothers } from './unsent.js';
 import { Redirect, SignInNeeded, View } from './view.js';
 
 export const SIGNED_IN = 'keely:signed-in';
@@ -33,6 +35,7 @@ export class PageInterceptor implements NestInterceptor {
     if (!request.visitor && this.reflector.getAllAndOverride(SIGNED_IN, [context.getHandler(), context.getClass()])) {
       throw new SignInNeeded();
     }
+    if (isAnothers(request.body as Form, request.visitor?.id)) throw new SignInNeeded();
     if (!['GET', 'HEAD'].includes(request.method)) this.csrf.check(request);
 
     return handler.handle().pipe(

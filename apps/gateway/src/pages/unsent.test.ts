@@ -43,6 +43,29 @@ test('a form from before signing in again is kept, but not saved under its old t
   expect((await ok(person.get('/v1/account'))).height_cm).toBe(171);
 });
 
+test('what one person typed is neither shown to nor saved for another who signs in at that browser', async () => {
+  const [{ person, browser, page, credentials }, other] = [await opened('/journal'), await signUp(keely)];
+  const theirs = { email: other.email, password: other.password };
+  browser.cookies.delete('keely_session');
+  const signIn = await browser.submit(page, { text: TEXT }, '/journal');
+  const answers = [
+    await browser.submit(signIn, theirs),
+    // From tabs that were open before the other signed in.
+    await browser.submit(signIn, theirs),
+    await browser.submit(page, { text: TEXT }, '/journal'),
+  ];
+  // A form that is held through an outage gets the token of whoever is signed in.
+  const csrf = /name="csrf" value="([^"]+)"/.exec(answers[0]!.html)![1]!;
+  answers.push(await browser.submit(page, { csrf, text: TEXT }, '/journal'));
+  for (const { html } of answers) {
+    expect(html).toContain('filled in under another account');
+    expect(html).not.toContain(`>${SHOWN}<`);
+  }
+
+  await browser.submit(await browser.submit(answers.at(-1)!, credentials), {});
+  expect([await entriesOf(person), await entriesOf(other)]).toEqual([[TEXT], []]);
+});
+
 test('what was typed for something that is gone can still be copied', async () => {
   const { person, browser } = await opened('/');
   const app = await registerApp(keely, { owner: person });

@@ -9,11 +9,14 @@ import { View } from './view.js';
  */
 export interface Unsent {
   action: string;
+  /** The id of the person whose page it was typed into. It is shown to no other account, and saved to none. */
+  author: string;
   fields: [name: string, value: string][];
 }
 
 /** `field.eta` sends each label as `label:<name>`. That marks a form as typed, and says what to call each value. */
 const LABEL = 'label:';
+const AUTHOR = 'author';
 const CARRIER = 'unsent';
 const NEVER_KEPT = /^csrf$|password/;
 
@@ -25,9 +28,14 @@ export function unsentIn(form: Form, action: string, prefix = ''): Unsent | unde
   if (!names.some((name) => name.startsWith(LABEL))) return undefined;
   return {
     action: localPath(action),
+    author: field(form, prefix + AUTHOR),
     fields: names.flatMap((name) => fields(form, prefix + name).map((value): [string, string] => [name, value])),
   };
 }
+
+/** Whether a form is from someone else's page. A form that was held has a new token, so its token cannot tell. */
+export const isAnothers = (form: Form, visitorId?: string): boolean =>
+  fields(form, AUTHOR).some((author) => author !== visitorId);
 
 /** The hidden fields in which the sign-in form carries another. */
 export function carry({ action, fields }: Unsent): Unsent['fields'] {

@@ -54,7 +54,8 @@ export class SignInController {
     }
     if (!unsent) return new Redirect(nextOf(form));
     reply.request.visitor = await this.sessions.visitorOf(reply.request);
-    return unsentView(unsent, nextOf(form));
+    const next = nextOf(form);
+    return unsent.author === reply.request.visitor?.id ? unsentView(unsent, next) : signInView({ next, unsent });
   }
 
   @Get('sign-up')

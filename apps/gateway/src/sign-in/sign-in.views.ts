@@ -28,6 +28,7 @@ export function signInView({ unsent, ...entrance }: Entrance & { unsent?: Unsent
       email: '',
       ...entrance,
       connecting: CONNECTING.test(next),
+      author: unsent?.author,
       carried: unsent && carry(unsent),
       signUpUrl: withNext('/sign-up', next),
     },
