@@ -116,6 +116,20 @@ describe('workouts and Load', () => {
     expect(days).toMatchObject([{ load: null }]);
   });
 
+  test('idle hours around a workout without a heart rate do not make a rest day', () => {
+    const idle = [heart('12:00', '20:00', 75), dayTotals('oura', may(2), { steps: 9000 })];
+    expect(history([idle]).days).toMatchObject([{ load: 0 }]);
+    expect(history([idle, run('oura')]).days).toMatchObject([{ load: null, load_estimated: null, zone_min: null }]);
+  });
+
+  test("a worn day is a rest day only if WHOOP's own workouts were supplied", () => {
+    const worn = [1, 2, 3].map((day) => dayTotals('whoop', may(day), { avgHr: 65 }));
+    const loads = (...records) => history([worn, records]).days.map(({ load }) => load);
+    expect(loads()).toEqual([null, null, null]);
+    expect(loads(run('garmin', { avgHr: 150 }))).toEqual([null, 100, null]);
+    expect(loads(run('whoop', { avgHr: 150 }))).toEqual([0, 100, 0]);
+  });
+
   test('workouts that follow each other are both kept, and the minutes they share count once', () => {
     const { workouts, days } = history([
       run('garmin', { avgHr: 150 }),

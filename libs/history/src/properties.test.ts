@@ -120,8 +120,10 @@ test('scoring a date at a time, from what was learnt before, equals scoring all 
       const records = [...april, ...own];
       const onward = { nights: [], days: [], workouts: [], normals: null };
       let learnt = null;
-      for (const day of datesDirtiedBy(records.map((record) => record.date))) {
-        const scored = scoreOnward(learnt, [digestDate(day, records, person) ?? []].flat(), person);
+      const dates = datesDirtiedBy(records.map((record) => record.date));
+      const digests = dates.flatMap((day) => digestDate(day, records, person) ?? []);
+      for (const [index, digest] of digests.entries()) {
+        const scored = scoreOnward(learnt, [digest], person, index === 0 ? digests.slice(1) : []);
         for (const kind of ['nights', 'days', 'workouts']) onward[kind].push(...scored.history[kind]);
         [onward.normals, learnt] = [scored.history.normals, scored.learnt];
       }

@@ -71,6 +71,14 @@ export interface MorningRecord extends Origin, Vitals {
   date: string;
 }
 
+/** How a WHOOP cycles file arrived, which tells a day without workouts from one whose workouts were not supplied. */
+export interface CycleUpload {
+  /** The date of its first day. */
+  from: string;
+  /** The workouts file was in the same upload. */
+  withWorkouts: boolean;
+}
+
 /** The maker's totals for one local date. */
 export interface DayRecord extends Origin {
   kind: 'day';
@@ -81,6 +89,8 @@ export interface DayRecord extends Origin {
   sourceLoad: number | null;
   avgHr: number | null;
   maxHr: number | null;
+  /** Only on the last day of a cycles file, so that overlapping exports share their other records. */
+  upload?: CycleUpload;
 }
 
 export interface WorkoutRecord extends Origin, Span {

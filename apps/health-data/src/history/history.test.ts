@@ -15,6 +15,7 @@ import {
   sharedKeely,
   signUp,
   uploadFile,
+  whoopFiles,
   whoopZip,
 } from '@keely/testing';
 import fc from 'fast-check';
@@ -199,6 +200,18 @@ test('imports in any order, repeated, or with another added and undone, give the
     }),
     { seed: 5, numRuns: 3, endOnFailure: true },
   );
+});
+
+test('days from a cycles file have no Load until the workouts file comes, and none once that is undone', async () => {
+  const person = await signUp(keely);
+  const files = whoopFiles({ days: 20, each: (index) => ({ workouts: index === 15 ? [{}] : [] }) });
+  const loads = async () => (await readAll(person, '/v1/days')).map(({ days }) => days.load);
+  await importFile(person, 'cycles.csv', Buffer.from(files['physiological_cycles.csv']));
+  expect(await loads()).toEqual(Array(20).fill(null));
+  const { id } = await importFile(person, 'workouts.csv', Buffer.from(files['workouts.csv']));
+  expect((await loads()).filter((load) => load === 0)).toHaveLength(19);
+  await ok(person.delete(`/v1/imports/${id}`));
+  expect(await loads()).toEqual(Array(20).fill(null));
 });
 
 test('after an upgrade of the scoring a history is scored again unasked, and the feed shows only what changed', async () => {

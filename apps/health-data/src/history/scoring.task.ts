@@ -47,8 +47,9 @@ export function scoreDigests({ settings, start, published, today, ...input }: Sc
   const latest = digests.findLast(({ date }) => date <= today)?.date ?? today;
   const settledThrough = addDays(latest, -UNSETTLED_DAYS);
   const settling = digests.filter(({ date }) => date <= settledThrough);
-  const settled = scoreOnward(start?.learnt ?? null, settling, settings);
-  const recent = scoreOnward(settled.learnt, digests.slice(settling.length), settings).history;
+  const unsettled = digests.slice(settling.length);
+  const settled = scoreOnward(start?.learnt ?? null, settling, settings, unsettled);
+  const recent = scoreOnward(settled.learnt, unsettled, settings).history;
   return {
     differences: byKind((kind) => compare([...settled.history[kind], ...recent[kind]], published[kind])),
     normals: JSON.stringify(recent.normals),

@@ -59,6 +59,8 @@ test('loose files give the zip’s history, whatever their content type', async 
     expect(await importEnded(loose, id)).toMatchObject({ status: 'done' });
   }
   expect(await readAll(loose, '/v1/nights')).toEqual(await readAll(zipped, '/v1/nights'));
+  const figures = async (person) => (await readAll(person, '/v1/days')).map(({ days }) => days);
+  expect(await figures(loose)).toEqual(await figures(zipped));
   expect(await readAll(loose, '/v1/workouts')).toHaveLength(7);
 });
 

@@ -105,7 +105,15 @@ export const RECORD: z.ZodType<SourceRecord> = z.discriminatedUnion('kind', [
     .refine(({ start, end }) => end - start <= 7 * DAY, 'A sleep cannot last a week'),
   z.object({ kind: z.literal('sleep_pieces'), ...origin, pieces: z.array(z.tuple([instant, instant, stage, offset])) }),
   z.object({ kind: z.literal('morning'), ...origin, ...vitals }),
-  z.object({ kind: z.literal('day'), ...origin, ...pulse, open: z.boolean(), steps: figure, sourceLoad: figure }),
+  z.object({
+    kind: z.literal('day'),
+    ...origin,
+    ...pulse,
+    open: z.boolean(),
+    steps: figure,
+    sourceLoad: figure,
+    upload: z.object({ from: date, withWorkouts: z.boolean() }).optional(),
+  }),
   z.object({
     kind: z.literal('workout'),
     ...origin,

@@ -46,8 +46,14 @@ export class Cycles {
     return night;
   }
 
-  records(): (MorningRecord | DayRecord)[] {
-    return [...this.chosen.values()].map(({ record }) => record);
+  records(withWorkouts: boolean): (MorningRecord | DayRecord)[] {
+    const records = [...this.chosen.values()].map(({ record }) => record);
+    const dates = records.flatMap(({ kind, date }) => (kind === 'day' ? date : [])).sort();
+    return records.map((record) =>
+      record.kind === 'day' && record.date === dates.at(-1)
+        ? { ...record, upload: { from: dates[0]!, withWorkouts } }
+        : record,
+    );
   }
 
   /** Of two cycles on one date, the longer sleep gives the morning and the longer cycle the day. */

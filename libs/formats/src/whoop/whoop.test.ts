@@ -1,6 +1,6 @@
-import { whoopFiles, whoopZip, zipOf, type WhoopDay, type WhoopOptions } from '@keely/testing';
+import { whoopFiles, whoopZip, zipOf, type WhoopDay, type WhoopFiles, type WhoopOptions } from '@keely/testing';
 import fc from 'fast-check';
-import { distinct, historyOf, imported } from '../upload/upload.fixture.js';
+import { distinct, historyOf, imported, type Imported } from '../upload/upload.fixture.js';
 
 const read = async (options: WhoopOptions) => imported(await whoopZip(options));
 const readDays = (...days: Partial<WhoopDay>[]) => read({ days: days.length, each: (index) => days[index] });
@@ -137,7 +137,52 @@ test('the cycles file alone gives the nights that it shows', async () => {
   expect(historyOf(alone).nights).toEqual(historyOf(await read({ days: 3 })).nights);
 });
 
-test('the loose files together give exactly the records of the zip', async () => {
+describe('a day without a workout', () => {
+  const file = (name: keyof WhoopFiles, options: WhoopOptions) => imported(whoopFiles(options)[name]);
+  const cycles = (options: WhoopOptions) => file('physiological_cycles.csv', options);
+  const loads = (...imports: Imported[]) => historyOf(...imports).days.map(({ load }) => load);
+  const runOn = (day: number, options: WhoopOptions) => ({
+    ...options,
+    each: (index: number) => ({ workouts: index === day ? [{}] : [] }),
+  });
+
+  test('has no Load and no target until the workouts are imported', async () => {
+    const { days } = historyOf(await cycles({ days: 10 }));
+    expect(days).toMatchObject(Array(10).fill({ load: null, load_estimated: null, load_target: null }));
+  });
+
+  test('is a rest day in a whole export, zipped or loose, also before the first workout and after the last', async () => {
+    const options = runOn(1, { days: 3 });
+    const [zip, loose] = [await read(options), [await cycles(options), await file('workouts.csv', options)]];
+    expect(loads(zip)).toEqual([0, historyOf(zip).workouts[0].load, 0]);
+    expect(loads(...loose)).toEqual(loads(zip));
+    expect(loads(...loose.reverse())).toEqual(loads(zip));
+  });
+
+  test('is a rest day in a zip whose workouts file has no rows', async () => {
+    expect(loads(await read({ days: 2, workouts: [] }))).toEqual([0, 0]);
+  });
+
+  test('is a rest day after loose exports that each reach further, as after the last alone', async () => {
+    const each = (index: number) => ({ workouts: index % 7 === 1 ? [{}] : [] });
+    const loose = await Promise.all(
+      [3, 5, 10].flatMap((days) => [cycles({ days, each }), file('workouts.csv', { days, each })]),
+    );
+    expect(loads(...loose)).toEqual(loads(await read({ days: 10, each })));
+    expect(loads(...loose).filter((load) => load === 0)).toHaveLength(8);
+  });
+
+  test('has no Load where a cycles file reaches beyond a whole export', async () => {
+    const longer = await cycles({ days: 6 });
+    const whole = await read(runOn(1, { from: '2026-01-02', days: 3 }));
+    expect(loads(whole, longer)).toEqual([null, 0, expect.any(Number), 0, null, null]);
+    expect(loads(longer, whole)).toEqual(loads(whole, longer));
+    const endingInARun = await read(runOn(2, { days: 3, open: true }));
+    expect(loads(endingInARun, longer)).toEqual([0, 0, expect.any(Number), null, null, null]);
+  });
+});
+
+test('the loose files together give the history and the records of the zip', async () => {
   const day = fc.record(
     {
       onset: fc.constantFrom('00:00', '01:30', '02:59'),
@@ -154,7 +199,9 @@ test('the loose files together give exactly the records of the zip', async () =>
       const files = whoopFiles({ days: days.length, open, workouts: [{}], each: (index) => days[index] as WhoopDay });
       const loose = await Promise.all(Object.values(files).map((text) => imported(text)));
       const zipped = await imported(await zipOf(files));
-      expect(distinct(...loose)).toEqual(distinct(zipped));
+      expect(historyOf(...loose)).toEqual(historyOf(zipped));
+      const asIfAlone = distinct(zipped).map((record) => record.replace('"withWorkouts":true', '"withWorkouts":false'));
+      expect(distinct(...loose)).toEqual(asIfAlone);
       expect(zipped.records).toHaveLength(distinct(zipped).length);
       expect(zipped.of('sleep').filter(({ main }) => main)).toHaveLength(days.length);
     }),

@@ -14,7 +14,7 @@ import { readWorkout } from './workouts.js';
 const MAX_MIB = 32;
 const headers = new WeakMap<InputFile, Header<Table<Field>>>();
 
-/** No file is read in the light of another, so the four give the same records zipped or one at a time. */
+/** The four files give the same figures zipped or one at a time. The cycles only note whether their workouts came too. */
 export const whoop: Format = {
   name: 'whoop',
 
@@ -50,6 +50,7 @@ export const whoop: Format = {
       const header = headers.get(file);
       if (header) await readRows(tableRows(file, header, context), context, (row) => read(header.table, row));
     }
-    await emitAll([...cycles.records(), ...journal.records()], context);
+    const withWorkouts = files.some((file) => headers.get(file)?.table === WORKOUTS);
+    await emitAll([...cycles.records(withWorkouts), ...journal.records()], context);
   },
 };

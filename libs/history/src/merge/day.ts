@@ -1,6 +1,6 @@
 import { isEffort, load, mapZones, round, sum, totalMinutes, zoneMinutes, type ZoneMinutes } from '@keely/scores';
 import { duration, MINUTE, overlap, type Interval } from '../calendar.js';
-import { bySource, firstKnown, measured, most, ranked } from '../precedence.js';
+import { bySource, firstKnown, most, ranked } from '../precedence.js';
 import type { DayRecord, Source } from '../records.js';
 import type { HeartRate } from './heart-rate.js';
 import { roundZones, type WorkoutDigest } from './workouts.js';
@@ -15,7 +15,6 @@ export interface Effort {
 export interface MergedDay {
   date: string;
   bounds: Interval;
-  totals: DayRecord[];
   sleeps: Interval[];
   workouts: WorkoutDigest[];
   heartRate: HeartRate;
@@ -41,7 +40,7 @@ export function sourceLoad(totals: readonly DayRecord[], sourceOrder: readonly S
 }
 
 /** The workouts that began on the date, whole, plus the effort in the rest of the day. */
-export function dayEffort({ date, bounds, totals, sleeps, workouts, heartRate, maxHr }: MergedDay): Effort {
+export function dayEffort({ date, bounds, sleeps, workouts, heartRate, maxHr }: MergedDay): Effort {
   const scored = workouts.filter((workout) => workout.load !== null);
   const own = scored.flatMap((workout, i) => {
     // Minutes that it shares with an earlier workout count once.
@@ -54,11 +53,10 @@ export function dayEffort({ date, bounds, totals, sleeps, workouts, heartRate, m
     maxHr,
   );
   const sampled = restLoad > 0 || totalMinutes(rest) >= WORN_MIN;
-
-  if (!sampled && own.length === 0) {
-    const worn = totals.some((day) => measured(day.avgHr) ?? measured(day.sourceLoad));
-    const restDay = worn && !workouts.some((workout) => workout.date === date);
-    return { load: restDay ? 0 : null, loadEstimated: restDay || null, zoneMin: null };
+  const noEffortSeen = restLoad === 0 && own.length === 0;
+  // Idle hours do not make a rest day of one whose workout has no heart rate.
+  if (noEffortSeen && (!sampled || workouts.some((workout) => workout.date === date))) {
+    return { load: null, loadEstimated: null, zoneMin: null };
   }
   const restZones = zoneMinutes(rest, maxHr);
   const zones = mapZones(

@@ -2,6 +2,7 @@ import { maxHeartRate } from '@keely/scores';
 import { addDays, DAY, hull, localDay, overlap, type Interval } from '../calendar.js';
 import type { HealthRecord } from '../records.js';
 import type { Settings } from '../settings.js';
+import { digestCycle, type CycleDigest } from './cycle.js';
 import { dayEffort, sourceLoad, stillMinutes, type Effort } from './day.js';
 import { HeartRate } from './heart-rate.js';
 import { digestNight, digestSleep, type NightDigest, type SleepDigest } from './night.js';
@@ -12,7 +13,7 @@ import { chooseSteps, countSteps, spillsOver } from './steps.js';
 import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
 
 /** Raise it with any change to merging or scoring. Every stored history is then made again. */
-export const DIGEST_VERSION = 1;
+export const DIGEST_VERSION = 2;
 
 /** A date's digest reads the records whose `date` is at most this many days away. */
 const RECORD_REACH_DAYS = 2;
@@ -25,6 +26,7 @@ export interface Digest extends Effort {
   workouts: WorkoutDigest[];
   /** Whether a maker has totals for the date, even blank ones. */
   reported: boolean;
+  cycle: CycleDigest | null;
   sourceLoad: number | null;
   steps: number | null;
   /** For stress: a byte for each minute from `start`, in base64. */
@@ -80,7 +82,7 @@ export function digestDate(date: string, records: readonly HealthRecord[], setti
   const totals = nearTotals.filter((day) => day.date === date);
   const walkers = seriesOf(near, 'steps', sourceOrder).filter((writer) => !spillsOver(writer, date, nearTotals));
   const counted = countSteps(walkers, bounds);
-  const day = { date, bounds, totals, sleeps, workouts, heartRate, maxHr };
+  const day = { date, bounds, sleeps, workouts, heartRate, maxHr };
   const still = stillMinutes(day, counted?.byMinute ?? null);
 
   const digest: Digest = {
@@ -89,6 +91,7 @@ export function digestDate(date: string, records: readonly HealthRecord[], setti
     naps: ownSleeps.filter(({ main }) => !main).map(digestSleep),
     workouts: workouts.filter((workout) => workout.date === date),
     reported: totals.length > 0,
+    cycle: digestCycle(date, near),
     sourceLoad: sourceLoad(totals, sourceOrder),
     steps: chooseSteps(totals, counted, sourceOrder),
     ...dayEffort(day),

@@ -9,6 +9,9 @@ import type { HealthRecord } from '../records.js';
 import type { Settings } from '../settings.js';
 import { DayScorer, type SavedDays } from './days.js';
 import { NightScorer, type SavedNights } from './nights.js';
+import { asRestDay, datesWithKnownWorkouts } from './rest-days.js';
+
+type Saved = [nights?: SavedNights, days?: SavedDays, workoutsKnownOn?: string[]];
 
 /** Workouts that start together are merged, so the start alone tells a person's workouts apart. */
 function workoutId(start: number, salt: string): string {
@@ -40,29 +43,33 @@ export function scoreHistory(digests: readonly Digest[], settings: Settings): Hi
 
 /**
  * Scores the digests that follow those that `learnt` came from, exactly as `scoreHistory` would score them among all.
- * `learnt` is opaque text, and holds for one `DIGEST_VERSION` and the same settings.
+ * `learnt` is opaque text, and holds for one `DIGEST_VERSION` and the same settings and imports. The first call
+ * needs the digests that come `later` too, since a workout can show that the days before it were rest days.
  */
 export function scoreOnward(
   learnt: string | null,
   digests: readonly Digest[],
   settings: Settings,
+  later: readonly Digest[] = [],
 ): { history: History; learnt: string } {
-  const saved: [SavedNights?, SavedDays?] = learnt === null ? [] : deserialize(Buffer.from(learnt, 'base64'));
+  const saved: Saved = learnt === null ? [] : deserialize(Buffer.from(learnt, 'base64'));
   const nightScorer = new NightScorer(settings.sleepGoalMin, saved[0]);
   const dayScorer = new DayScorer(settings.timeZone, saved[1]);
+  const workoutsKnownOn = new Set(saved[2] ?? datesWithKnownWorkouts([...digests, ...later]));
   const nights: Night[] = [];
   const days: DayFigures[] = [];
   const workouts: Workout[] = [];
   for (const digest of digests.toSorted((a, b) => compareText(a.date, b.date))) {
     const night = nightScorer.next(digest);
     if (night) nights.push(night);
-    const day = dayScorer.next(digest, night?.recovery?.score ?? null);
+    const workoutsKnown = workoutsKnownOn.delete(digest.date);
+    const day = dayScorer.next(workoutsKnown ? asRestDay(digest) : digest, night?.recovery?.score ?? null);
     if (day) days.push(day);
     workouts.push(...digest.workouts.map((workout) => showWorkout(workout, settings.idSalt)));
   }
   return {
     history: { nights, days, workouts, normals: nightScorer.normals() },
-    learnt: serialize([nightScorer.save(), dayScorer.save()]).toString('base64'),
+    learnt: serialize([nightScorer.save(), dayScorer.save(), [...workoutsKnownOn]] satisfies Saved).toString('base64'),
   };
 }
 
