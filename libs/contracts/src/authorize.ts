@@ -21,7 +21,7 @@ export function insufficientScope(scope: Scope, granted: Scope[]): ApiError {
 }
 
 /** Whether the caller can use `scope` right now, the journal's switch considered. */
-export function opens(who: Identity, scope: Scope): boolean {
+export function opens(who: Pick<Identity, 'scopes' | 'journalOpen'>, scope: Scope): boolean {
   return who.scopes.includes(scope) && (who.journalOpen || !SCOPES[scope].behindSwitch);
 }
 

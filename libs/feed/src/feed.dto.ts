@@ -1,9 +1,15 @@
 import type { FeedKind } from '@keely/scopes';
+import { applyDecorators } from '@nestjs/common';
 import { Type } from 'class-transformer';
 import { IsInt, Max, Min } from 'class-validator';
 
-const Position = (): PropertyDecorator => (target, key) =>
-  [Type(() => Number), IsInt(), Min(0), Max(Number.MAX_SAFE_INTEGER)].forEach((decorate) => decorate(target, key));
+const Position = (): PropertyDecorator =>
+  applyDecorators(
+    Type(() => Number),
+    IsInt(),
+    Min(0),
+    Max(Number.MAX_SAFE_INTEGER),
+  );
 
 /** What the gateway asks of each service: the position reached in each kind, and how many changes to return. */
 export class FeedQuery implements Record<FeedKind, number> {

@@ -10,6 +10,8 @@ export interface NewJob<Data> {
   /** How many of the lane's jobs may run at once. The default, 1, keeps their order. */
   laneLimit?: number;
   dueAt?: Date;
+  /** Defaults to the transaction's. */
+  trace?: string;
 }
 
 export interface Job<Data> {

@@ -23,7 +23,7 @@ export class JobQueries {
     this.jobs = `${schema}.jobs`;
   }
 
-  async add(tx: Tx, kind: string, jobs: (NewJob<unknown> & { trace?: string })[]): Promise<void> {
+  async add(tx: Tx, kind: string, jobs: NewJob<unknown>[]): Promise<void> {
     const rows = jobs.map(({ data, tenant, lane = tenant, laneLimit = 1, dueAt, trace = tx.trace }) => ({
       data,
       tenant,

@@ -39,7 +39,7 @@ export class Jobs {
   }
 
   /** Queues jobs, if and when `tx` commits. */
-  async add<Data>(tx: Tx, kind: string, ...jobs: (NewJob<Data> & { trace?: string })[]): Promise<void> {
+  async add<Data>(tx: Tx, kind: string, ...jobs: NewJob<Data>[]): Promise<void> {
     if (jobs.length === 0) return;
     await this.queries.add(tx, kind, jobs);
     tx.onCommit.push(() => this.wake(kind));

@@ -50,16 +50,8 @@ const dayRow = z.object({
   naps: z.number(),
 });
 
-function toRow({
-  date,
-  load,
-  load_target,
-  source_load,
-  zone_min,
-  steps,
-  stress,
-  naps,
-}: DayFigures): z.infer<typeof dayRow> {
+function toRow(day: DayFigures): z.infer<typeof dayRow> {
+  const { date, load, load_target, source_load, zone_min, steps, stress, naps } = day;
   return {
     date,
     load,

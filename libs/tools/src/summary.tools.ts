@@ -16,7 +16,7 @@ async function daysOf(host: ToolHost, from: string, to: string): Promise<Day[]> 
   return (await get<Page<Day>>(host, '/v1/days', { from, to, limit: MOST_DAYS })).data;
 }
 
-const weekEnding = (last: string): string => new Date(Date.parse(last) - 6 * DAY_MS).toISOString().slice(0, 10);
+const sixDaysBefore = (last: string): string => new Date(Date.parse(last) - 6 * DAY_MS).toISOString().slice(0, 10);
 
 export const summarizePeriod = defineTool({
   name: 'summarize_period',
@@ -42,7 +42,7 @@ export const summarizePeriod = defineTool({
     not_allowed: notAllowed,
     units,
   }),
-  async run(host, { to = host.today, from = weekEnding(to), compare_from, compare_to }) {
+  async run(host, { to = host.today, from = sixDaysBefore(to), compare_from, compare_to }) {
     const days = await daysOf(host, from, to);
     const compared = compare_from && compare_to ? await daysOf(host, compare_from, compare_to) : undefined;
     const not_allowed = await partsNotAllowed(host, [...days, ...(compared ?? [])], DAY_PARTS);

@@ -1,14 +1,9 @@
-import { hashToken, type Envelope } from '@keely/contracts';
-import { inScopeOrder, scopeOfFeedKind, SCOPES, type FeedKind } from '@keely/scopes';
+import { hashToken, opens, type Envelope } from '@keely/contracts';
+import { inScopeOrder, scopeOfFeedKind } from '@keely/scopes';
 import { DateTime } from 'luxon';
 import type { Connection } from '../ledger/connections.queries.js';
 import { entryFor, type Entry } from '../ledger/entry.js';
 import type { TriggerEntity } from '../triggers/trigger.entity.js';
-
-function mayRead({ scopes, journalOpen }: Connection, kind: FeedKind): boolean {
-  const scope = scopeOfFeedKind(kind);
-  return scopes.includes(scope) && (journalOpen || !SCOPES[scope].behindSwitch);
-}
 
 /** The one firing, if any, that a change to a person's records asks of an event trigger. */
 export function eventEntry(
@@ -19,7 +14,7 @@ export function eventEntry(
 ): Entry | undefined {
   const watched = change.kinds.filter(
     ({ kind, newestAdded }) =>
-      mayRead(connection, kind) && (trigger.on === 'changes' || (trigger.on === kind && newestAdded)),
+      opens(connection, scopeOfFeedKind(kind)) && (trigger.on === 'changes' || (trigger.on === kind && newestAdded)),
   );
   if (watched.length === 0) return;
 

@@ -1,8 +1,7 @@
-import { TOPIC_KEYS, traceFrom, type Envelope, type Topic } from '@keely/contracts';
+import { TOPIC_KEYS, type Envelope, type Topic } from '@keely/contracts';
 import { SERVICES, type ServiceName } from '@keely/scopes';
-import { readEnvelope } from '../envelopes.js';
 import { Broker, DEAD_LETTERS, type KafkaOptions } from './broker.js';
-import { readMessages, type Stretch } from './read-messages.js';
+import { readEvent, readMessages, type Stretch } from './read-messages.js';
 
 /** The events that some services had not handled at one moment, and those published until a later one. */
 export class Backlog {
@@ -44,9 +43,7 @@ export class Backlog {
   async *read(): AsyncGenerator<Envelope[]> {
     for (const [topic, stretches] of this.stretches) {
       for await (const messages of readMessages(this.broker, this.broker.nameOf(topic), stretches)) {
-        yield messages.flatMap(
-          ({ value, headers }) => readEnvelope(topic, String(value), traceFrom(headers?.traceparent?.toString())) ?? [],
-        );
+        yield messages.flatMap((message) => readEvent(topic, message).event ?? []);
       }
     }
   }

@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { traceFrom, type Envelope, type Topic } from '@keely/contracts';
+import type { Topic } from '@keely/contracts';
 import { backoffMs } from '@keely/jobs';
 import type { EachBatchPayload, KafkaMessage } from 'kafkajs';
 import type { Logger } from 'pino';
 import type { Dispatcher } from '../dispatcher.js';
-import { readEnvelope } from '../envelopes.js';
+import { readEvent } from './read-messages.js';
 
 export const HEARTBEAT_MS = 1000;
 const MOST_AT_ONCE = 500;
@@ -14,11 +14,8 @@ class NotAnEvent extends Error {
 }
 
 async function dispatchMessages(dispatcher: Dispatcher, topic: Topic, messages: KafkaMessage[]): Promise<void> {
-  const read = messages.map((message) => {
-    const [value, trace] = [message.value?.toString() ?? '', traceFrom(message.headers?.traceparent?.toString())];
-    return { value, trace, event: readEnvelope(topic, value, trace) };
-  });
-  await dispatcher.dispatch(read.flatMap(({ event }): Envelope[] => (event ? [event] : [])));
+  const read = messages.map((message) => readEvent(topic, message));
+  await dispatcher.dispatch(read.flatMap(({ event }) => event ?? []));
   for (const { value, trace, event } of read) {
     if (!event) await dispatcher.setAside({ topic, value: value.slice(0, 1000), trace }, new NotAnEvent());
   }

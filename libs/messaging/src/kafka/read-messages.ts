@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
+import { traceFrom, type Envelope, type Topic } from '@keely/contracts';
 import type { EachBatchPayload, KafkaMessage } from 'kafkajs';
+import { readEnvelope } from '../envelopes.js';
 import { RETRY, type Broker } from './broker.js';
 
 /** The offsets of a partition from `from` up to, but not including, `to`. */
@@ -8,6 +10,12 @@ export interface Stretch {
   partition: number;
   from: number;
   to: number;
+}
+
+/** A message's text and trace, and the event that it holds, if it holds one. */
+export function readEvent(topic: Topic, message: KafkaMessage): { value: string; trace: string; event?: Envelope } {
+  const [value, trace] = [message.value?.toString() ?? '', traceFrom(message.headers?.traceparent?.toString())];
+  return { value, trace, event: readEnvelope(topic, value, trace) };
 }
 
 /** Reads stretches of a topic, batch by batch, without moving any service's place in it. */
