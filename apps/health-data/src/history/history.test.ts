@@ -222,6 +222,8 @@ test('after an upgrade of the scoring a history is scored again unasked, and the
   const own = `person_id = (SELECT id FROM consent.people WHERE email = '${person.email}')`;
   await keely.sql(
     `UPDATE health.nights SET body = (body::jsonb || '{"hrv_ms": 1}')::json WHERE ${own} AND date = '${date}'`,
+    // A deleted person who is yet to be erased must not hold the others up.
+    `INSERT INTO health.histories (person_id, digest_version) VALUES (gen_random_uuid(), -1)`,
     `UPDATE health.histories SET digest_version = 0 WHERE ${own}`,
     `UPDATE health.jobs SET due_at = now() WHERE kind = 'rescore outdated'`,
   );

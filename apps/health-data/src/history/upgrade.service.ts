@@ -3,6 +3,7 @@ import { DIGEST_VERSION } from '@keely/history';
 import { Jobs, type Job } from '@keely/jobs';
 import { Injectable } from '@nestjs/common';
 import { findHistory, findOutdatedPerson } from './histories.queries.js';
+import { HistoryRow } from './history.entity.js';
 import { RescoringService } from './rescoring.service.js';
 
 /** One person at a time, for a third of the time, leaves room for imports and syncs. */
@@ -17,23 +18,28 @@ export class UpgradeService {
     private readonly rescoring: RescoringService,
     jobs: Jobs,
   ) {
-    jobs.every('rescore outdated', REST_MS, (job) =>
-      this.rescoreSome(job).catch((error: unknown) => {
-        // A deleted person's history is erased in a moment.
-        if (!(error instanceof Gone)) throw error;
-      }),
-    );
+    jobs.every('rescore outdated', REST_MS, (job) => this.rescoreSome(job));
   }
 
   private async rescoreSome({ trace }: Job<unknown>): Promise<void> {
     for (const until = Date.now() + WORK_MS; Date.now() < until;) {
       const personId = await this.database.system(findOutdatedPerson);
       if (personId === null) return;
-      // From here the person's own job answers for it, so a history that cannot be scored holds up nobody else.
-      await this.database.forPerson(personId, async (tx) =>
-        this.rescoring.request(tx, { ...(await findHistory(tx, personId)), digestVersion: DIGEST_VERSION }),
-      );
-      await this.rescoring.wait(personId, trace, MOST_WAIT_MS);
+      try {
+        await this.rescore(personId, trace);
+      } catch (error) {
+        if (!(error instanceof Gone)) throw error;
+        // Their erasure may be held up, and until then they would be found first every time.
+        await this.database.erase('person', personId, (tx) => tx.orm.delete(HistoryRow, { personId }));
+      }
     }
+  }
+
+  /** From here the person's own job answers for it, so a history that cannot be scored holds up nobody else. */
+  private async rescore(personId: string, trace: string): Promise<void> {
+    await this.database.forPerson(personId, async (tx) =>
+      this.rescoring.request(tx, { ...(await findHistory(tx, personId)), digestVersion: DIGEST_VERSION }),
+    );
+    await this.rescoring.wait(personId, trace, MOST_WAIT_MS);
   }
 }
