@@ -41,7 +41,7 @@ export function render(
       'x-content-type-options': 'nosniff',
       'referrer-policy': 'same-origin',
       'cache-control': 'no-store',
-      ...(live && { refresh: '2' }),
+      ...(live && { refresh: '1' }),
     },
     html: fill(layout, { layout: 'site', scripts: [], ...options, ...context, asset, body, NAVIGATION }),
   };
