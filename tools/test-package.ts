@@ -1,4 +1,4 @@
-// Installs Keely outside the checkout, from `npm pack` and from its git address, and does the main job with each.
+// Installs Keely outside the checkout, from `npm pack` and from its git address, and takes each from an import to a finished run.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -69,7 +69,7 @@ function checkLockfile(): void {
   checkLicences('.');
 }
 
-async function doMainJob(): Promise<void> {
+async function importAndRun(): Promise<void> {
   assert.equal(execFileSync(bin, ['--version'], { encoding: 'utf8' }).trim(), manifest.version);
   // From the project's folder, so that nothing can be found in the checkout.
   const keely = await EmbeddedKeely.start({}, { command: ['sh', '-c', 'cd "$0" && exec "$1" start', project, bin] });
@@ -106,8 +106,8 @@ async function doMainJob(): Promise<void> {
 async function checkInstall(source: string): Promise<void> {
   npm(project, 'install', '--prefer-offline', source);
   checkLicences(project);
-  await doMainJob();
-  console.log(`Installed from ${source}, and did the main job (at ${Math.round(process.uptime())} s).`);
+  await importAndRun();
+  console.log(`Installed from ${source}, and it works (at ${Math.round(process.uptime())} s).`);
 }
 
 try {

@@ -42,6 +42,7 @@ export const getDay = defineTool({
 const dayRow = z.object({
   date: z.string(),
   load: measure,
+  load_estimated: z.boolean().nullable(),
   load_target: z.object({ low: z.number(), high: z.number() }).nullable(),
   source_load: measure,
   zone_min: z.array(z.number()).nullable(),
@@ -51,10 +52,11 @@ const dayRow = z.object({
 });
 
 function toRow(day: DayFigures): z.infer<typeof dayRow> {
-  const { date, load, load_target, source_load, zone_min, steps, stress, naps } = day;
+  const { date, load, load_estimated, load_target, source_load, zone_min, steps, stress, naps } = day;
   return {
     date,
     load,
+    load_estimated,
     load_target,
     source_load,
     zone_min: zone_min && [...zone_min],

@@ -26,9 +26,12 @@ const identityOf = (row: Pick<Supply, 'kind' | 'date' | 'app_id' | 'key'>): stri
 function match(records: JournalRecord[], stored: Supply[]): Supply[] {
   const unpaired = new Map<string, Supply[]>();
   const lastPlaces = new Map<string, number>();
-  for (const row of stored) {
-    unpaired.set(identityOf(row), [...(unpaired.get(identityOf(row)) ?? []), row]);
-    lastPlaces.set(row.kind + row.date, row.place);
+  for (const row of stored) lastPlaces.set(row.kind + row.date, row.place);
+  // Last first, so that the earliest of many equal rows comes off the end of its list.
+  for (const row of stored.toReversed()) {
+    const equal = unpaired.get(identityOf(row)) ?? [];
+    equal.push(row);
+    unpaired.set(identityOf(row), equal);
   }
 
   const supplies: Supply[] = [];
@@ -51,7 +54,7 @@ function match(records: JournalRecord[], stored: Supply[]): Supply[] {
       repeated.present ||= present;
       continue;
     }
-    const paired = unpaired.get(identity)?.shift();
+    const paired = unpaired.get(identity)?.pop();
     const place = paired?.place ?? (lastPlaces.get(kind + date) ?? 0) + 1;
     if (!paired) lastPlaces.set(kind + date, place);
     const supply = { ...row, id: paired?.id ?? randomUUID(), place, isNew: !paired };
