@@ -41,3 +41,14 @@ test('a read that finds nothing names the refusal', async () => {
   const nights = preparedRead('SELECT date FROM health.nights LIMIT 1');
   await expect(database.read(caller, nights())).rejects.toMatchObject({ status: 401 });
 });
+
+test('a connection that breaks before its borrower listens fails its query, not the process', async () => {
+  const own = openPool(sharedKeely().address.operatorEnv.DATABASE_URL, 2);
+  const client = await own.connect();
+  const ended = new Promise((resolve) => client.once('end', resolve));
+  await own.query('SELECT pg_terminate_backend($1)', [client.processID]);
+  await ended;
+  await expect(client.query('SELECT')).rejects.toThrow('not queryable');
+  client.release();
+  await own.end();
+});

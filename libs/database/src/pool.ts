@@ -19,6 +19,8 @@ export function openPool(url: string, max: number): pg.Pool {
   });
   // An idle connection that breaks is dropped by the pool, and the next query reports the outage.
   pool.on('error', () => undefined);
+  // One that breaks just as it is borrowed has no listener yet, and would end the process. Its first query reports it.
+  pool.on('connect', (client) => client.on('error', () => undefined));
   return pool;
 }
 
