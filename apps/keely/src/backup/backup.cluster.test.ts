@@ -46,6 +46,11 @@ afterAll(async () => {
   rmSync(folder, { recursive: true });
 });
 
+test('a backup before any service has made its topics gives no warning', async () => {
+  const backup = await keely.command(['backup', join(folder, 'early')], { KAFKA_TOPIC_PREFIX: 'never_started' });
+  expect(backup).toMatchObject({ code: 0, stderr: '' });
+});
+
 test('a restore beside a running Keely does not empty its topics', async () => {
   const spare = Object.assign(new URL(keely.address.operatorEnv.DATABASE_URL), { pathname: 'postgres' }).href;
   await eventually(() => keely.log().match(/Consuming events/g).length >= 5);
