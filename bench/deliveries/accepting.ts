@@ -42,14 +42,14 @@ function scriptOfDeliveries(folder: string, secret: string, seconds: number): st
 
 /** Every answer has its own row, whole. Up to one more for each connection was under way when wrk stopped. */
 function ledgerCheck(keely: ClusterKeely, triggerId: string): Settle {
-  let before = 0;
+  let latest = '00000000-0000-0000-0000-000000000000';
   return async (answered) => {
     await eventually(async () => (await keely.sql('SELECT FROM triggers.outbox LIMIT 1')).length === 0);
-    const [{ stored }] = await keely.sql(`SELECT count(*)::int AS stored FROM triggers.firings
-      WHERE trigger_id = '${triggerId}' AND duplicates = 0 AND length(payload) = ${BODY.length}`);
-    const added = stored - before;
+    const [{ added, last }] =
+      await keely.sql(`SELECT count(*)::int AS added, max(run_id::text) AS last FROM triggers.firings
+      WHERE trigger_id = '${triggerId}' AND run_id > '${latest}' AND duplicates = 0 AND length(payload) = ${BODY.length}`);
     assert(added >= answered && added <= answered + CONNECTIONS, `${answered} were answered, but ${added} stored.`);
-    before = stored;
+    latest = last;
   };
 }
 

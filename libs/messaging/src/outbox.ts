@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { TOPIC_KEYS, traceFrom, type Envelope, type Events, type Topic } from '@keely/contracts';
-import { prepared, type Database, type Tx } from '@keely/database';
+import { prepared, type Database, type Statement, type Tx } from '@keely/database';
 import { Loop } from '@keely/jobs';
 import type { Logger } from 'pino';
 import { inSpans } from './envelopes.js';
@@ -15,6 +15,7 @@ const LEASE = `interval '5 seconds'`;
 /** An event is stored with the change that caused it, then relayed, so a crash can neither lose nor invent one. */
 export class Outbox {
   private readonly table: string;
+  private readonly insert: Statement;
   private readonly relay: Loop;
 
   constructor(
@@ -23,6 +24,8 @@ export class Outbox {
     log: Logger,
   ) {
     this.table = `${database.schema}.outbox`;
+    this.insert = prepared(`INSERT INTO ${this.table} (topic, key, data, trace)
+      SELECT $1, key, data, trace FROM jsonb_to_recordset($2) AS e(key text, data jsonb, trace text)`);
     this.relay = new Loop(
       () => this.relayBatch(),
       2000,
@@ -36,11 +39,7 @@ export class Outbox {
 
   async addAll<T extends Topic>(tx: Tx, topic: T, events: { data: Events[T]; trace?: string }[]): Promise<void> {
     const rows = events.map(({ data, trace }) => ({ key: data[TOPIC_KEYS[topic]], data, trace: traceFrom(trace) }));
-    await tx.run(
-      prepared(`INSERT INTO ${this.table} (topic, key, data, trace)
-        SELECT $1, key, data, trace FROM jsonb_to_recordset($2) AS e(key text, data jsonb, trace text)`),
-      [topic, JSON.stringify(rows)],
-    );
+    await tx.run(this.insert, [topic, JSON.stringify(rows)]);
     tx.onCommit.push(() => this.relay.wake());
   }
 

@@ -12,7 +12,7 @@ export interface Unsigned {
 /** The value of `Keel-Signature`, in the v2 scheme. */
 export function signatureHeader({ secret, deliveryId, body, now }: Unsigned): string {
   const t = String(Math.floor(now / 1000));
-  return `t=${t},v2=${hmacOf(secret, prefixOf('v2', t, deliveryId), body).toString('hex')}`;
+  return `t=${t},v2=${hmacOf(secret, prefixOf('v2', t, deliveryId), body)}`;
 }
 
 /** Both headers that a delivery needs. */

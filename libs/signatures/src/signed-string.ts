@@ -7,6 +7,7 @@ export function prefixOf(scheme: Scheme, t: string, deliveryId: string): string 
   return scheme === 'v2' ? `${t}.${deliveryId}.` : `${t}.`;
 }
 
-export function hmacOf(secret: string, prefix: string, body: Uint8Array | string): Buffer {
-  return createHmac('sha256', secret).update(prefix).update(body).digest();
+/** In hex. */
+export function hmacOf(secret: string, prefix: string, body: Uint8Array | string): string {
+  return createHmac('sha256', secret).update(prefix).update(body).digest('hex');
 }

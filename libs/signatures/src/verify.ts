@@ -50,7 +50,7 @@ export function verify({ header, deliveryId, body }: Signed, verifier: Verifier,
   const schemes: Scheme[] = signatures.length === 1 ? [signatures[0]!.scheme] : ['v2', 'v1'];
   const strings = schemes.map((scheme) => {
     const prefix = prefixOf(scheme, t, deliveryId);
-    const expected = verifier.secrets.map((secret) => hmacOf(secret, prefix, body));
+    const expected = verifier.secrets.map((secret) => Buffer.from(hmacOf(secret, prefix, body), 'hex'));
     const matches = signatures.filter(({ digest }) => expected.some((hmac) => timingSafeEqual(hmac, digest)));
     return { scheme, prefix, signed: matches.length > 0, good: matches.some((match) => match.scheme === scheme) };
   });

@@ -51,6 +51,8 @@ export class Purge {
   }
 
   private async remove(triggerId: string, signal: AbortSignal): Promise<void> {
+    // Waits for any group of deliveries that still saw the trigger alive.
+    await this.database.system((tx) => tx.run('SELECT FROM triggers.triggers WHERE id = $1 FOR UPDATE', [triggerId]));
     for (const table of ['firings', 'refusals'])
       await this.repeat(deleteBatch(table, 'trigger_id = $1'), triggerId, signal);
     await this.repeat(deleteBatch('triggers', 'id = $1'), triggerId, signal);

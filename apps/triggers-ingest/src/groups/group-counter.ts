@@ -22,7 +22,7 @@ function take(stock: Stock): Count {
 /** A rate limit that makes at most one call to Redis for each key in a group, not one for each request. */
 export class GroupCounter {
   private readonly queue: GroupQueue<string, Count>;
-  private readonly stocks = new LRUCache<string, Stock>({ max: 10_000 });
+  private readonly stocks = new LRUCache<string, Stock>({ max: 10_000, ttlResolution: 0 });
 
   constructor(
     private readonly limiter: Limiter,

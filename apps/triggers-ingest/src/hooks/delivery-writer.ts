@@ -5,7 +5,7 @@ import { connectionsNamed, holdOffErasure } from '../ledger/connections.queries.
 import type { Entry, Outcome } from '../ledger/entry.js';
 import { Ledger } from '../ledger/ledger.js';
 import { HookSettings } from './hook.settings.js';
-import { HOOK_CHANGED, lockHooks, lockUnchangedHooks, type Hook } from './hooks.queries.js';
+import { holdUnchangedHooks, HOOK_CHANGED, lockHooks, type Hook } from './hooks.queries.js';
 
 /** A delivery that was verified against `trigger` as the cache had it. */
 export type VerifiedDelivery = Entry & { trigger: Hook };
@@ -16,7 +16,7 @@ type Written = Outcome | 'stale';
 const GUESS_FROM = 4;
 const CAREFUL_MS = 1000;
 /** From here on, a transaction's own cost is small beside that of its rows. */
-const OVERLAP_FROM = 30;
+const OVERLAP_FROM = 32;
 
 class WrongGuess extends Error {}
 
@@ -60,17 +60,17 @@ export class DeliveryWriter {
 
   /** A wrong guess stores nothing and costs a transaction, so there is none while duplicates are coming in. */
   private async commit(group: VerifiedDelivery[]): Promise<Written[]> {
-    if (group.length >= GUESS_FROM && performance.now() >= this.carefulUntil) {
+    for (let guess = group.length >= GUESS_FROM && performance.now() >= this.carefulUntil; ; guess = false) {
       try {
-        return await this.database.system((tx) => this.storeAsNew(tx, group));
+        return await this.database.system((tx) =>
+          guess ? this.storeAsNew(tx, group) : this.lookUpAndStore(tx, group),
+        );
       } catch (error) {
+        // A look-up can also be overtaken, by another group's guess. The next one finds what that stored.
         if (!(error instanceof WrongGuess) && ![UNIQUE_VIOLATION, HOOK_CHANGED].includes(sqlState(error) ?? ''))
           throw error;
       }
     }
-    const written = await this.database.system((tx) => this.lookUpAndStore(tx, group));
-    if (written.some((each) => each !== 'stale' && each.duplicate)) this.carefulUntil = performance.now() + CAREFUL_MS;
-    return written;
   }
 
   /**
@@ -82,7 +82,7 @@ export class DeliveryWriter {
     const settled = this.ledger.settle(group, new Map());
     if (settled.outcomes.some(({ duplicate }) => duplicate)) throw new WrongGuess();
     const hooks = [...new Set(group.map(({ trigger }) => trigger))];
-    await Promise.all([lockUnchangedHooks(tx, hooks), this.ledger.insert(tx, settled), tx.commit()]);
+    await Promise.all([holdUnchangedHooks(tx, hooks), this.ledger.insert(tx, settled), tx.commit()]);
     return settled.outcomes;
   }
 
@@ -91,6 +91,7 @@ export class DeliveryWriter {
     // One round trip, but the database runs them in this order.
     const [isCurrent, seen] = await Promise.all([lockTriggers(tx, group), this.ledger.lookUp(tx, group)]);
     const outcomes = await this.ledger.record(tx, group.filter(isCurrent), seen);
+    if (outcomes.some(({ duplicate }) => duplicate)) this.carefulUntil = performance.now() + CAREFUL_MS;
     let next = 0;
     return group.map((delivery) => (isCurrent(delivery) ? outcomes[next++]! : 'stale'));
   }

@@ -11,7 +11,8 @@ import { readHooks, type Hook } from './hooks.queries.js';
 /** Memory, then Redis, then the database. A stale entry can cost a retry, but never decides an answer. */
 @Injectable()
 export class HookCache {
-  private readonly memory = new LRUCache<string, Hook>({ max: 10_000, ttl: CACHE_SECONDS * 1000 });
+  // With any coarser resolution the cache would keep a timer, which costs more than reading the clock.
+  private readonly memory = new LRUCache<string, Hook>({ max: 10_000, ttl: CACHE_SECONDS * 1000, ttlResolution: 0 });
   private readonly reads: GroupQueue<string, Hook | undefined>;
 
   constructor(

@@ -28,15 +28,15 @@ const READ = prepared(`
 
 // Sorted, so that two replicas lock the same triggers in the same order. The ledger's statements are planned once,
 // perhaps while its tables are empty, so they are kept off sequential scans.
-const LOCKED = `
+const REVISIONS = `
   SELECT t.id, ${REVISION} AS revision, set_config('enable_seqscan', 'off', true)
-  FROM triggers.triggers t WHERE t.id = ANY ($1) AND t.deleted_at IS NULL ORDER BY t.id FOR NO KEY UPDATE`;
-const LOCK = prepared(LOCKED);
+  FROM triggers.triggers t WHERE t.id = ANY ($1) AND t.deleted_at IS NULL ORDER BY t.id`;
+const LOCK = prepared(`${REVISIONS} FOR NO KEY UPDATE`);
 
 // Plain SQL cannot raise an error, but it can divide by zero.
-const LOCK_UNCHANGED = prepared(`
+const HOLD_UNCHANGED = prepared(`
   SELECT 1 / (count(*) = cardinality($1::uuid[]))::integer
-  FROM (${LOCKED} OFFSET 0) AS locked WHERE revision = ($2::text[])[array_position($1, id)]`);
+  FROM (${REVISIONS} FOR KEY SHARE) AS held JOIN unnest($1, $2::text[]) AS cached(id, revision) USING (id, revision)`);
 export const HOOK_CHANGED = '22012';
 
 export async function readHooks(tx: Tx, ids: string[]): Promise<Map<string, Hook>> {
@@ -49,7 +49,10 @@ export async function lockHooks(tx: Tx, ids: string[]): Promise<Map<string, stri
   return new Map(rows.map(({ id, revision }) => [id, revision]));
 }
 
-/** Locks the triggers, and fails the transaction with `HOOK_CHANGED` unless each is still as given. */
-export function lockUnchangedHooks(tx: Tx, hooks: Hook[]): Promise<unknown> {
-  return tx.run(LOCK_UNCHANGED, [hooks.map(({ id }) => id), hooks.map(({ revision }) => revision)]);
+/**
+ * Fails the transaction with `HOOK_CHANGED` unless each trigger is still as given. Only a trigger's removal waits for
+ * this transaction, so one group can be stored while another is being synced to disk.
+ */
+export function holdUnchangedHooks(tx: Tx, hooks: Hook[]): Promise<unknown> {
+  return tx.run(HOLD_UNCHANGED, [hooks.map(({ id }) => id), hooks.map(({ revision }) => revision)]);
 }

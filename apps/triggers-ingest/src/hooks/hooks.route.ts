@@ -1,12 +1,21 @@
 import type { IncomingMessage } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import { invalidRequest } from '@keely/contracts';
 import { addUnparsedRoute } from '@keely/runtime';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { MOST_BODY_BYTES, Receiver } from './receiver.js';
 
+let turn: Promise<void> | undefined;
+
+/** The requests that one turn of the event loop has read go on together, and by then most have their whole body. */
+function endOfTurn(): Promise<void> {
+  return (turn ??= setImmediate().then(() => (turn = undefined)));
+}
+
 /** Undefined as soon as it is over the limit. The rest is then dropped as it comes. */
-function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
+function readBody(request: IncomingMessage): Buffer | Promise<Buffer | undefined> {
+  if (request.complete && request.readableLength <= MOST_BODY_BYTES) return request.read() ?? Buffer.alloc(0);
   return new Promise((resolve, reject) => {
     if (Number(request.headers['content-length']) > MOST_BODY_BYTES) return resolve(undefined);
     const chunks: Buffer[] = [];
@@ -15,7 +24,7 @@ function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
       if ((bytes += chunk.length) > MOST_BODY_BYTES) resolve(undefined);
       else chunks.push(chunk);
     });
-    request.on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+    request.on('end', () => resolve(Buffer.concat(chunks)));
     request.on('error', () => reject(invalidRequest('The body was cut off.')));
   });
 }
@@ -24,6 +33,7 @@ function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
 export function addHooksRoute(app: NestFastifyApplication): void {
   const receiver = app.get(Receiver);
   async function answer({ params, raw }: FastifyRequest, reply: FastifyReply): Promise<void> {
+    await endOfTurn();
     const headers = raw.headers as Record<string, string | undefined>;
     const hook = await receiver.find((params as { triggerId: string }).triggerId);
     const receipt = await receiver.receive(hook, {
@@ -33,7 +43,11 @@ export function addHooksRoute(app: NestFastifyApplication): void {
       trace: headers.traceparent,
       body: await readBody(raw),
     });
-    void reply.status(202).send(receipt);
+    // A receipt is all ASCII.
+    const json = JSON.stringify(receipt);
+    const response = reply.hijack().raw;
+    response.writeHead(202, { 'content-type': 'application/json; charset=utf-8', 'content-length': json.length });
+    response.end(json, 'latin1');
   }
   addUnparsedRoute(app.getHttpAdapter().getInstance(), '/hooks/:triggerId', answer, ['POST']);
 }

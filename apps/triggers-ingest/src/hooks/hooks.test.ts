@@ -57,6 +57,13 @@ test.each([
   expect((await payloadOf(app, receipt)).equals(Buffer.from(body))).toBe(true);
 });
 
+test('a content type is stored as it was sent', async () => {
+  const contentType = 'text/plain;\tnote="a\\n,{é}"';
+  const { runId } = await ok(deliver(trigger, 'x', { headers: { 'content-type': contentType } }));
+  const stored = await keely.sql(`SELECT content_type FROM triggers.firings WHERE run_id = '${runId}'`);
+  expect(stored).toEqual([{ content_type: contentType }]);
+});
+
 test('deliveries that share a commit each keep their own bytes and id', async () => {
   const sent = ['"', '\\', '{a,b}', 'NULL', "';--", 'x'.repeat(255)].map((deliveryId, n) => ({
     deliveryId,

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   addTrigger,
   deliver,
@@ -81,6 +82,48 @@ test('one signature under 30 ids at once at two replicas starts one run', async 
   );
   expect(new Set(receipts.map(({ runId }) => runId)).size).toBe(1);
   expect(await firingsOf(app, trigger)).toMatchObject([{ duplicates: 29 }]);
+});
+
+test('the same deliveries in opposite orders at two replicas each start one run', async () => {
+  const trigger = await addTrigger(app);
+  const send = (replica, n) => ok(deliver(at(replica, trigger), {}, { deliveryId: `d${n}` }));
+  const [up, down] = await Promise.all([times(30, (n) => send(0, n)), times(30, (n) => send(1, 29 - n))]);
+  expect(down.reverse()).toEqual(up.map((receipt) => ({ ...receipt, duplicate: !receipt.duplicate })));
+  expect(await firingsOf(app, trigger)).toHaveLength(30);
+});
+
+/** Stores a delivery as a busy replica does, and commits it once `meanwhile` has made something wait for it. */
+async function whileStoring(trigger, deliveryId, meanwhile) {
+  const runId = randomUUID();
+  const replica = new pg.Client({ connectionString: keely.replicas['triggers-ingest'][0].env.DATABASE_URL });
+  await replica.connect();
+  try {
+    await replica.query(`BEGIN; SET LOCAL ROLE keely_triggers_ingest_system;
+      INSERT INTO triggers.firings (run_id, trigger_id, app_id, received_at, delivery_id)
+      SELECT '${runId}', id, app_id, now(), '${deliveryId}' FROM triggers.triggers WHERE id = '${trigger.id}' FOR KEY SHARE`);
+    const result = meanwhile();
+    const waiting = `SELECT FROM pg_stat_activity WHERE ${replica.processID} = ANY (pg_blocking_pids(pid))`;
+    await eventually(async () => (await keely.sql(waiting)).length > 0);
+    await replica.query('COMMIT');
+    return { runId, result: await result };
+  } finally {
+    await replica.end();
+  }
+}
+
+test('a delivery that another replica is just storing is a duplicate', async () => {
+  const trigger = await addTrigger(app);
+  const { runId, result } = await whileStoring(trigger, 'raced', () => deliver(trigger, {}, { deliveryId: 'raced' }));
+  expect(result).toMatchObject({ status: 202, body: { runId, duplicate: true } });
+});
+
+test('removing a trigger leaves nothing of a delivery that was just being stored', async () => {
+  const trigger = await addTrigger(app);
+  await whileStoring(trigger, 'late', () => ok(app.delete(`/v1/agents/${trigger.agentId}`)));
+  await eventually(
+    async () => (await keely.sql(`SELECT FROM triggers.triggers WHERE id = '${trigger.id}'`)).length === 0,
+  );
+  expect(await keely.sql(`SELECT FROM triggers.firings WHERE trigger_id = '${trigger.id}'`)).toEqual([]);
 });
 
 test('rotating, disabling and deleting hold on both replicas at the next request', changesHoldEverywhere);

@@ -24,6 +24,12 @@ export interface Outcome {
   duplicate: boolean;
 }
 
+/** An entry that starts a run. */
+export interface Fresh {
+  runId: string;
+  entry: Entry;
+}
+
 /** For events and schedules, whose payload is ours. */
 export function entryFor(
   trigger: Entry['trigger'],

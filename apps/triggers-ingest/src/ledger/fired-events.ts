@@ -1,5 +1,5 @@
 import type { Events } from '@keely/contracts';
-import type { Entry } from './entry.js';
+import type { Fresh } from './entry.js';
 
 const RUNS_AN_EVENT = 50;
 
@@ -9,7 +9,7 @@ interface Fired {
 }
 
 /** As few events as keep each agent's runs in order: an event for each run would cost as much as storing it. */
-export function firedEvents(fresh: { runId: string; entry: Entry }[]): Fired[] {
+export function firedEvents(fresh: Fresh[]): Fired[] {
   const events: Fired[] = [];
   const latestOfAgent = new Map<string, Fired>();
   for (const { runId, entry } of fresh) {

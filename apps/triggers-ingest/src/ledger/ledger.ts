@@ -1,27 +1,16 @@
-import { randomBytes } from 'node:crypto';
 import { prepared, type Tx } from '@keely/database';
 import { Outbox } from '@keely/messaging';
 import { Injectable } from '@nestjs/common';
-import { v7 } from 'uuid';
 import { deduplicate, keysOf } from './deduplicate.js';
 import type { Entry, Outcome } from './entry.js';
 import { firedEvents } from './fired-events.js';
+import { insertFirings } from './insert-firings.js';
+import { runIds } from './run-ids.js';
 
 const SEEN = prepared(`
   SELECT trigger_id::text || delivery_id AS key, run_id FROM triggers.firings
   WHERE trigger_id::text || delivery_id = ANY ($1)
   UNION ALL SELECT key, run_id FROM triggers.signed_strings WHERE key = ANY ($2)`);
-
-// An array for each column, which PostgreSQL reads far faster than JSON. The payloads travel end to end in one binary
-// value: in an array they would be hex, twice the size.
-const INSERT = prepared(`
-  WITH strings AS (INSERT INTO triggers.signed_strings SELECT unnest($1::text[]), unnest($2::uuid[]))
-  INSERT INTO triggers.firings
-    (received_at, payload, run_id, trigger_id, app_id, delivery_id, scheme, person, person_id, grant_id, scopes,
-     content_type)
-  SELECT $3, substr($4::bytea, unnest($5::integer[]) + 1, unnest($6::integer[])), unnest($7::uuid[]), unnest($8::uuid[]),
-    unnest($9::uuid[]), unnest($10::text[]), unnest($11::text[]), unnest($12::uuid[]), unnest($13::uuid[]),
-    unnest($14::uuid[]), string_to_array(unnest($15::text[]), ' '), unnest($16::text[])`);
 
 const COUNT_DUPLICATES = prepared(`
   UPDATE triggers.firings SET duplicates = least(duplicates + cardinality(array_positions($1, run_id)), 2e9)
@@ -35,9 +24,6 @@ interface Settled extends ReturnType<typeof deduplicate> {
 
 @Injectable()
 export class Ledger {
-  private msecs = 0;
-  private seq = 0;
-
   constructor(private readonly outbox: Outbox) {}
 
   /** The run of each id and signed string of these entries that the ledger holds. */
@@ -52,7 +38,7 @@ export class Ledger {
 
   /**
    * Starts a run for each entry that is new, if and when `tx` commits. The caller locks each entry's trigger before
-   * it is looked up, so no other replica can record the same one in between.
+   * it is looked up. Should a writer without that lock record the same one in between, a unique index fails `tx`.
    */
   async record(tx: Tx, entries: Entry[], lookedUp?: Map<string, string>): Promise<Outcome[]> {
     if (entries.length === 0) return [];
@@ -66,7 +52,7 @@ export class Ledger {
   /** Gives each entry its run: a new one, or that of an id or signed string in `seen`. It stores nothing. */
   settle(entries: Entry[], seen: Map<string, string>): Settled {
     const now = Date.now();
-    return { entries, seen, now, ...deduplicate(entries.map(keysOf), seen, this.runIds(entries.length, now)) };
+    return { entries, seen, now, ...deduplicate(entries.map(keysOf), seen, runIds()) };
   }
 
   /** Every statement is sent before this returns, so a commit can follow at once. */
@@ -74,34 +60,8 @@ export class Ledger {
     const fresh = outcomes.flatMap(({ runId, duplicate }, index) =>
       duplicate ? [] : { runId, entry: entries[index]! },
     );
-    const column = <T>(of: (entry: Entry) => T): T[] => fresh.map(({ entry }) => of(entry));
-    let end = 0;
-    const inserted = tx.run(INSERT, [
-      newStrings,
-      newStrings.map((key) => seen.get(key)),
-      new Date(now).toISOString(),
-      Buffer.concat(column(({ payload }) => payload).filter((payload) => payload !== null)),
-      column(({ payload }) => payload && (end += payload.length) - payload.length),
-      column(({ payload }) => payload?.length),
-      fresh.map(({ runId }) => runId),
-      column(({ trigger }) => trigger.id),
-      column(({ trigger }) => trigger.appId),
-      column(({ deliveryId }) => deliveryId),
-      column(({ signature }) => signature?.scheme),
-      column(({ person }) => person),
-      column(({ connection }) => connection?.personId),
-      column(({ connection }) => connection?.grantId),
-      column(({ scopes }) => scopes?.join(' ')),
-      column(({ contentType }) => contentType),
-    ]);
+    const strings = newStrings.map((key) => ({ key, runId: seen.get(key)! }));
+    const inserted = insertFirings(tx, fresh, strings, now);
     return Promise.all([inserted, fresh.length > 0 && this.outbox.addAll(tx, 'trigger.fired', firedEvents(fresh))]);
-  }
-
-  /** Ids that sort in the order they are made. Their randomness is drawn once, which costs far less than for each. */
-  private runIds(most: number, now: number): () => string {
-    if (now > this.msecs) [this.msecs, this.seq] = [now, 0];
-    const random = randomBytes(16 * most);
-    let used = 0;
-    return () => v7({ msecs: this.msecs, seq: this.seq++, random: random.subarray(used, (used += 16)) });
   }
 }

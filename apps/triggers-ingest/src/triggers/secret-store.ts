@@ -16,6 +16,7 @@ export class SecretStore {
   private readonly opened = new LRUCache<string, string>({
     max: 20_000,
     ttl: CACHE_SECONDS * 1000,
+    ttlResolution: 0,
     ttlAutopurge: true,
   });
 
