@@ -7,7 +7,6 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { HealthSettings } from '../health.settings.js';
 import { checkLength, chunksOf, type BodyLimit } from '../http/unread-bodies.js';
-import { Threads } from '../threads/threads.service.js';
 import { IMPORT_JOB, ImportRow, type ImportKey } from './import.entity.js';
 import { countWaiting, Undone, updateImport } from './imports.queries.js';
 
@@ -24,7 +23,6 @@ export class UploadsService {
   constructor(
     private readonly database: Database,
     private readonly jobs: Jobs,
-    private readonly threads: Threads,
     private readonly settings: HealthSettings,
   ) {
     const { IMPORT_LIMIT_MB } = settings;
@@ -38,7 +36,6 @@ export class UploadsService {
   /** Stores the request's body and queues its import. Returns the import's id. */
   async receive(caller: Caller, name: string, request: FastifyRequest): Promise<string> {
     const key = await this.database.writeAs(caller, (tx, { personId }) => this.begin(tx, personId!, name, request));
-    this.threads.expectWork();
     try {
       let [place, bytes] = [0, 0];
       for await (const chunk of chunksOf(request.raw, MIB, this.limit)) {

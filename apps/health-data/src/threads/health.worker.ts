@@ -7,9 +7,6 @@ import { readPost } from '../sync/post.task.js';
 const TASKS = { parseUpload, readPost, mergeSlots, digestDates, scoreDigests };
 export type Tasks = typeof TASKS;
 
-/** Does nothing but start a thread. */
-export function start(): void {}
-
 /** An error loses its class on the way out of a thread, so a fault in the input travels as a value. */
 export type Outcome = { result: unknown } | { refusal: string };
 

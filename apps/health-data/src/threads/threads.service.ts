@@ -13,14 +13,14 @@ export const SCORING_THREADS = 2;
 @Injectable()
 export class Threads implements OnApplicationShutdown {
   private readonly pool: Piscina<unknown, Outcome>;
-  private starting: Promise<unknown> | null = null;
 
   constructor(private readonly settings: HealthSettings) {
     // V8 would let each heap grow to several times what it holds, which adds a third to a large import's memory.
     setFlagsFromString('--heap-growing-percent=25');
     this.pool = new Piscina({
       filename: new URL('health.worker.js', import.meta.url).href,
-      minThreads: 0,
+      // One stays, with the code that it has compiled, so that a sync or a small import does not pay for a new one.
+      minThreads: 1,
       maxThreads: settings.IMPORT_WORKERS + SCORING_THREADS,
       idleTimeout: 15_000,
       recordTiming: false,
@@ -30,21 +30,12 @@ export class Threads implements OnApplicationShutdown {
     });
   }
 
-  /** Starts threads for work that is on its way, so that it need not wait for them. */
-  expectWork(): void {
-    if (this.pool.threads.length > 0) return;
-    const start = (): Promise<unknown> => this.pool.run(null, { name: 'start' });
-    this.starting = Promise.allSettled(Array.from({ length: SCORING_THREADS }, start));
-  }
-
   /** Throws `ImportError` if the input is at fault. */
   async run<Task extends keyof Tasks>(
     task: Task,
     input: Parameters<Tasks[Task]>[0],
     transferList: (MessagePort | ArrayBuffer)[] = [],
   ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
-    // Or the pool would start yet another.
-    await this.starting;
     const outcome = await this.pool.run({ task, input }, { transferList }).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       return {
