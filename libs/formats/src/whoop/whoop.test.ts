@@ -172,6 +172,18 @@ describe('a day without a workout', () => {
     expect(loads(...loose).filter((load) => load === 0)).toHaveLength(8);
   });
 
+  test('has no Load after the last row of a loose workouts file that looks older than the cycles file', async () => {
+    const lastLoad = async (days: number, runs: number[]) => {
+      const options = { days, each: (index: number) => ({ workouts: runs.includes(index) ? [{}] : [] }) };
+      const all = loads(await cycles(options), await file('workouts.csv', options));
+      expect(all[0]).toBe(0);
+      return all.at(-1);
+    };
+    expect(await lastLoad(33, [1, 4])).toBe(0);
+    expect(await lastLoad(34, [1, 4])).toBeNull();
+    expect(await lastLoad(80, [1, 44])).toBe(0);
+  });
+
   test('has no Load where a cycles file reaches beyond a whole export', async () => {
     const longer = await cycles({ days: 6 });
     const whole = await read(runOn(1, { from: '2026-01-02', days: 3 }));

@@ -13,7 +13,7 @@ import { chooseSteps, countSteps, spillsOver } from './steps.js';
 import { digestWorkout, mergeWorkouts, type WorkoutDigest } from './workouts.js';
 
 /** Raise it with any change to merging or scoring. Every stored history is then made again. */
-export const DIGEST_VERSION = 2;
+export const DIGEST_VERSION = 3;
 
 /** A date's digest reads the records whose `date` is at most this many days away. */
 const RECORD_REACH_DAYS = 2;
