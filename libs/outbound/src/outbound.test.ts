@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createTcpServer } from 'node:net';
 import { Outbound } from './outbound.js';
 
 const seen = [];
@@ -35,6 +36,31 @@ test('a redirect is not followed', async () => {
 test('an answer is bounded in size and in time', async () => {
   await expect(outbound.request(`http://${host}/large`)).rejects.toMatchObject({ reason: 'too_large' });
   await expect(outbound.request(`http://${host}/endless`, { timeoutMs: 100 })).rejects.toThrow('in time');
+});
+
+test('a look-up that never answers ends with the time limit, or with the caller’s signal', async () => {
+  const stuck = new Outbound(['mock.example'], () => new Promise(() => undefined));
+  await expect(stuck.request(`http://${host}/`, { timeoutMs: 50 })).rejects.toMatchObject({
+    reason: 'unresolved',
+    message: 'mock.example could not be looked up in time.',
+  });
+  const caller = new AbortController();
+  const cancelled = stuck.request(`http://${host}/`, { timeoutMs: 600_000, signal: caller.signal });
+  caller.abort(new Error('Cancelled'));
+  await expect(cancelled).rejects.toBe(caller.signal.reason);
+});
+
+test('a handshake that never ends is cut off by the caller’s signal', async () => {
+  const silent = createTcpServer();
+  await once(silent.listen(0, '127.0.0.1'), 'listening');
+  const caller = new AbortController();
+  const url = `https://mock.example:${silent.address().port}/`;
+  const cancelled = outbound.request(url, { timeoutMs: 600_000, signal: caller.signal });
+  const [socket] = await once(silent, 'connection');
+  caller.abort(new Error('Cancelled'));
+  await expect(cancelled).rejects.toBe(caller.signal.reason);
+  socket.destroy();
+  silent.close();
 });
 
 test('a caller that wants only the status does not wait for the body', async () => {

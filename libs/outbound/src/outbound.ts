@@ -1,4 +1,5 @@
 import { lookup } from 'node:dns/promises';
+import { addAbortListener } from 'node:events';
 import { isIP, type LookupFunction } from 'node:net';
 import { Client, errors, type Dispatcher } from 'undici';
 import { decide, type Resolver } from './decide.js';
@@ -8,7 +9,7 @@ export interface OutboundRequest {
   headers?: Record<string, string>;
   body?: string | Buffer;
   signal?: AbortSignal;
-  /** For the whole exchange. Ten seconds by default. */
+  /** For the whole exchange, from the look-up on. Ten seconds by default. */
   timeoutMs?: number;
   /** The largest answer to read: 64 KiB by default. With 0, the answer's body is dropped unread. */
   mostBytes?: number;
@@ -40,6 +41,14 @@ function pinnedTo(addresses: string[]): LookupFunction {
   return (_host, _options, answer) => process.nextTick(answer, null, found);
 }
 
+/** A look-up takes no signal, and undici heeds one only once it is connected. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => reject(signal.reason as Error));
+    void work.then(resolve, reject).finally(() => listener[Symbol.dispose]());
+  });
+}
+
 /** HTTP to addresses that users supply. It follows no redirect: a 3xx is an answer like any other. */
 export class Outbound {
   constructor(
@@ -51,7 +60,13 @@ export class Outbound {
   async request(url: string, request: OutboundRequest = {}): Promise<OutboundAnswer> {
     const { method = 'GET', headers, body, timeoutMs = 10_000, mostBytes = 65_536 } = request;
     const timeout = AbortSignal.timeout(timeoutMs);
-    const decision = await decide(url, this.allowedHosts, this.resolve);
+    const signal = request.signal ? AbortSignal.any([request.signal, timeout]) : timeout;
+    const decision = await unlessAborted(decide(url, this.allowedHosts, this.resolve), signal).catch((error) => {
+      request.signal?.throwIfAborted();
+      throw timeout.aborted
+        ? new OutboundError('unresolved', `${new URL(url).hostname} could not be looked up in time.`)
+        : error;
+    });
     if (!decision.ok) throw new OutboundError(decision.reason, decision.message);
 
     const { origin, host, pathname, search } = new URL(url);
@@ -61,8 +76,10 @@ export class Outbound {
       maxResponseSize: mostBytes || -1,
     });
     try {
-      const signal = request.signal ? AbortSignal.any([request.signal, timeout]) : timeout;
-      const answer = await client.request({ method, path: pathname + search, headers, body, signal });
+      const answer = await unlessAborted(
+        client.request({ method, path: pathname + search, headers, body, signal }),
+        signal,
+      );
       if (mostBytes === 0) answer.body.on('error', () => undefined).destroy();
       const bytes = mostBytes === 0 ? new ArrayBuffer(0) : await answer.body.arrayBuffer();
       return { status: answer.statusCode, headers: answer.headers, body: Buffer.from(bytes) };
