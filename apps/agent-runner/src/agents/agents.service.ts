@@ -5,6 +5,7 @@ import { Outbox } from '@keely/messaging';
 import { decodeCursor, toPage, type PageQuery } from '@keely/runtime';
 import { Injectable } from '@nestjs/common';
 import { Allowances } from '../models/allowances.service.js';
+import { forAppOf } from '../runs/for-app-of.js';
 import { RunQueue } from '../runs/run-queue.js';
 import type { Agent, AgentChanges, AgentPage, NewAgent } from './agent.dto.js';
 import { AgentRow } from './agent.entity.js';
@@ -58,17 +59,17 @@ export class Agents {
 
   async change(caller: Caller, id: string, changes: AgentChanges): Promise<Agent> {
     if (changes.model) await this.allowances.require(caller, changes.model);
-    const changed = await this.database.writeAs(caller, async (tx) => {
+    return forAppOf(this.database, caller, async (tx) => {
+      // This lock also waits for runs that are just being queued under the old concurrency.
       const row = found(
-        await tx.orm.findOne(AgentRow, { where: { id }, lock: { mode: 'for_no_key_update' } }),
+        await tx.orm.findOne(AgentRow, { where: { id }, lock: { mode: 'pessimistic_write' } }),
         'agent',
       );
       const { name = row.name, concurrency = row.concurrency } = changes;
       const definition = define(changes, row.definition);
-      return tx.orm.save(AgentRow, { ...row, name, concurrency, definition, updatedAt: new Date() });
+      if (changes.concurrency) await this.queue.setConcurrency(tx, id, concurrency);
+      return show(await tx.orm.save(AgentRow, { ...row, name, concurrency, definition, updatedAt: new Date() }));
     });
-    if (changes.concurrency) await this.database.system((tx) => this.queue.setConcurrency(tx, id, changed.concurrency));
-    return show(changed);
   }
 
   remove(caller: Caller, id: string): Promise<void> {

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, found, isOver, notFound, type Caller, type Firing } from '@keely/contracts';
-import { Database, Gone, type Tx } from '@keely/database';
+import { Database, type Tx } from '@keely/database';
 import { Injectable } from '@nestjs/common';
 import { AgentRow } from '../agents/agent.entity.js';
 import { draftRuns } from '../intake/draft.js';
 import { Intake } from '../intake/intake.service.js';
 import { lockRun, type LockedRun } from '../work/progress.queries.js';
 import { Contents, PAYLOAD, RESULT, stepPart } from './contents.js';
+import { forAppOf } from './for-app-of.js';
 import { RunQueue } from './run-queue.js';
 import type { Run, RunPage, RunsQuery } from './run.dto.js';
 import { NOT_CONNECTED } from './run.js';
@@ -45,7 +46,7 @@ export class Runs {
     const stored = await this.database.as(caller, (tx) => findRun(tx, id));
     if (stored) return stored;
     const firing = await this.inLedger(caller, id);
-    return this.forAppOf(caller, async (tx, appId) => {
+    return forAppOf(this.database, caller, async (tx, appId) => {
       if (firing.appId !== appId) throw notFound('run');
       await requireAgent(tx, firing.agentId, 'run');
       const draft = (await draftRuns(tx, appId, [firing]))[0]!;
@@ -58,7 +59,7 @@ export class Runs {
 
   async start(caller: Caller, agentId: string, person: string | null, json: string): Promise<Run> {
     const runId = randomUUID();
-    await this.forAppOf(caller, async (tx, appId) => {
+    await forAppOf(this.database, caller, async (tx, appId) => {
       await requireAgent(tx, agentId, 'agent');
       await this.intake.store(tx, appId, [
         {
@@ -104,7 +105,7 @@ export class Runs {
   private async steer(caller: Caller, id: string, change: (tx: Tx, run: LockedRun) => Promise<void>): Promise<Run> {
     const stored = await this.database.as(caller, (tx) => tx.row('SELECT FROM runner.runs WHERE id = $1', [id]));
     const firing = stored ? undefined : await this.inLedger(caller, id);
-    await this.forAppOf(caller, async (tx, appId) => {
+    await forAppOf(this.database, caller, async (tx, appId) => {
       if (firing?.appId === appId) await this.intake.store(tx, appId, [firing]);
       await change(tx, found(await lockRun(tx, id), 'run'));
     });
@@ -113,15 +114,5 @@ export class Runs {
 
   private async inLedger(caller: Caller, id: string): Promise<Firing> {
     return found((await this.intake.firings([id], caller.trace))[0], 'run');
-  }
-
-  /** An API key only reads runs. They are changed for it, by the role that also works on them. */
-  private async forAppOf<T>(caller: Caller, work: (tx: Tx, appId: string) => Promise<T>): Promise<T> {
-    const appId = await this.database.actsFor(caller, 'own_app');
-    return this.database
-      .forApp(appId, (tx) => work(tx, appId), caller.trace)
-      .catch((error: unknown) => {
-        throw error instanceof Gone ? notFound('app') : error;
-      });
   }
 }

@@ -101,6 +101,44 @@ describe('after kill -9', () => {
   });
 });
 
+test('a new concurrency holds for the agent and its queued runs together, or for neither', async () => {
+  const answer = newGate();
+  const model = await startModel(() => answer.opened.then(() => ({ text: 'Done.' })));
+  const { agentId } = await startRun(app, { ...(await agentOf(model)), concurrency: 1 });
+  const path = `/v1/agents/${agentId}`;
+  const queued = await ok(app.post(`${path}/runs`));
+  await keely.sql(
+    `CREATE FUNCTION public.outage() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE sqlstate '58030'; END $$`,
+    'CREATE TRIGGER outage BEFORE UPDATE OF lane_limit ON runner.jobs FOR EACH ROW EXECUTE FUNCTION public.outage()',
+  );
+  const cutOff = await app.patch(path, { concurrency: 2 });
+  await keely.sql('DROP FUNCTION public.outage CASCADE');
+  expect([cutOff.status, (await ok(app.get(path))).concurrency]).toEqual([503, 1]);
+
+  await ok(app.patch(path, { concurrency: 2 }));
+  await eventually(() => model.asked.length === 2);
+  answer.open();
+  expect((await endOf(app, queued.id)).output).toBe('Done.');
+});
+
+(onCluster ? test : test.skip)('a new concurrency also holds for a run that is just being queued', async () => {
+  const answer = newGate();
+  const model = await startModel(() => answer.opened.then(() => ({ text: 'Done.' })));
+  const agent = await ok(app.post('/v1/agents', { name: 'Raced', ...(await agentOf(model)) }));
+  await keely.sql(
+    `CREATE FUNCTION public.slow() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(1); RETURN NEW; END $$`,
+    'CREATE TRIGGER slow BEFORE INSERT ON runner.jobs FOR EACH ROW EXECUTE FUNCTION public.slow()',
+  );
+  const starting = ok(app.post(`/v1/agents/${agent.id}/runs`));
+  const sleeping = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'`;
+  await eventually(async () => (await keely.sql(sleeping)).length > 0);
+  await Promise.all([ok(app.patch(`/v1/agents/${agent.id}`, { concurrency: 1 })), starting]);
+  const limits = await keely.sql(`SELECT lane_limit FROM runner.jobs WHERE lane = '${agent.id}'`);
+  await keely.sql('DROP FUNCTION public.slow CASCADE');
+  answer.open();
+  expect(limits).toEqual([{ lane_limit: 1 }]);
+});
+
 test('a run can be read and cancelled while its event cannot be delivered', async () => {
   const steps = [{ id: 'note', tool: 'add_journal_entry', input: { text: 'Held {{ payload.n }}' } }];
   const agent = await ok(app.post('/v1/agents', { name: 'Held', concurrency: 1, steps }));
