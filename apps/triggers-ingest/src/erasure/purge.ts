@@ -51,11 +51,13 @@ export class Purge {
   }
 
   private async remove(triggerId: string, signal: AbortSignal): Promise<void> {
-    // Waits for any group of deliveries that still saw the trigger alive.
-    await this.database.system((tx) => tx.run('SELECT FROM triggers.triggers WHERE id = $1 FOR UPDATE', [triggerId]));
     for (const table of ['firings', 'refusals'])
       await this.repeat(deleteBatch(table, 'trigger_id = $1'), triggerId, signal);
-    await this.repeat(deleteBatch('triggers', 'id = $1'), triggerId, signal);
+    await this.database.system(async (tx) => {
+      // This waits for any group of deliveries that still saw the trigger alive, and no later one finds it.
+      await tx.run('DELETE FROM triggers.triggers WHERE id = $1', [triggerId]);
+      await tx.run('DELETE FROM triggers.firings WHERE trigger_id = $1', [triggerId]);
+    });
   }
 
   private async repeat(statement: string, value: unknown, signal: AbortSignal): Promise<void> {
