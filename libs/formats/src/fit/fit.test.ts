@@ -118,6 +118,23 @@ describe('Garmin’s all-day files', () => {
     expect(historyOf(await imported(evening), await imported(morning))).toEqual(zipped);
   });
 
+  test.each([
+    ['east', 1],
+    ['west', -5.5],
+  ])('follow a journey %s within one file, so that no steps count twice', async (_, gain) => {
+    const arrival: FitMessage = ['monitoring_info', { timestamp: hour(12), local_timestamp: hour(15 + gain) }];
+    const file = monitoring(
+      0,
+      total(9, WALKING, 1400),
+      arrival,
+      total(18, WALKING, 6000),
+      total(24 - gain, WALKING, 6800),
+    );
+    const result = await imported(file);
+    expect(result.of('day')).toMatchObject([{ date: '2026-01-14', open: false, steps: 6800 }]);
+    expect(historyOf(result).days).toMatchObject([{ date: '2026-01-14', steps: 6800 }]);
+  });
+
   test('give heart rate by short timestamps, and the day’s resting rate rather than the week’s', async () => {
     const beat = (hours: number, heart_rate: number): FitMessage => [
       'monitoring',
