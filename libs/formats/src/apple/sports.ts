@@ -1,15 +1,32 @@
 import { sportNamed } from '../rows/sports.js';
 
-const SPORTS = new Map([
-  ['traditional_strength_training', 'strength_training'],
-  ['functional_strength_training', 'functional_fitness'],
-  ['high_intensity_interval_training', 'hiit'],
-  ['downhill_skiing', 'skiing'],
-  ['cycle', 'cycling'],
-]);
+/** Health Auto Export translates word by word, so a run becomes what a computer does to a program. */
+const OTHER_NAMES: Record<string, string> = {
+  strength_training:
+    'traditional_strength_training traditionelles_krafttraining entrenamiento_de_fuerza_tradicional entrainement_de_force_traditionnel',
+  functional_fitness:
+    'functional_strength_training funktionales_krafttraining entrenamiento_de_fuerza_funcional entrainement_de_force_fonctionnelle',
+  hiit: 'high_intensity_interval_training hochintensives_intervalltraining',
+  core_training: 'kerntraining',
+  skiing: 'downhill_skiing',
+  cycling: 'cycle',
+  running: 'ausfuhren ejecutar esegui',
+  walking: 'spaziergang marcher',
+  activity: 'sonstige',
+};
+const SPORTS = new Map(
+  Object.entries(OTHER_NAMES).flatMap(([sport, names]) => names.split(' ').map((name) => [name, sport])),
+);
+const PLACE =
+  /^(Indoor|Outdoor|Pool|Open Water|Innenräume|Schwimmbad|Freiwasser|(Ex|In)t[eé]rie?[ou]r|Piscin[ae]|Interno|All['’]aperto|Apri Acqua) /i;
 
 /** From HealthKit's `HKWorkoutActivityTypeRunning`, or the Workout app's `Outdoor Run`. */
 export function sportOf(name: string): string {
-  const sport = sportNamed(name.replace(/^(HKWorkoutActivityType|(Indoor|Outdoor|Pool|Open Water) )/i, ''));
+  const sport = sportNamed(
+    name
+      .normalize('NFKC')
+      .replace(/^HKWorkoutActivityType/i, '')
+      .replace(PLACE, ''),
+  );
   return SPORTS.get(sport) ?? sport;
 }

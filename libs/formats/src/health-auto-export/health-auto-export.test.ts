@@ -42,7 +42,7 @@ test('a day’s mean HRV stands in for the night that ended that morning', async
   expect(historyOf(result).nights).toMatchObject([{ hrv_ms: 52, hrv_method: 'sdnn' }]);
 });
 
-test('pieces of sleep are joined, unless a stage is not named in English', async () => {
+test('pieces of sleep are joined, unless a stage’s name is not known', async () => {
   const pieces = (last: string) => [
     metric(
       'sleep_analysis',
@@ -52,7 +52,8 @@ test('pieces of sleep are joined, unless a stage is not named in English', async
     ),
   ];
   expect(historyOf(await read({ metrics: pieces('REM') })).nights).toMatchObject([{ sleep: { asleep_min: 360 } }]);
-  await expect(read({ metrics: pieces('Tief') })).rejects.toThrow(/not named in English/);
+  expect(historyOf(await read({ metrics: pieces('Tief') })).nights).toMatchObject([{ sleep: { deep_min: 120 } }]);
+  await expect(read({ metrics: pieces('Syvä') })).rejects.toThrow(/name is not known/);
 });
 
 test('a later post finishes an hour or a day, instead of adding to it', async () => {
@@ -87,6 +88,20 @@ test('a workout gives its sport, distance and pulse, and no route', async () => 
   const result = await read({ workouts: [workout] });
   expect(result.of('workout')).toMatchObject([{ sport: 'running', distanceM: 4828.032, avgHr: 150, maxHr: 175 }]);
   expect(JSON.stringify(result.records)).not.toContain('51.5074');
+});
+
+test.each([
+  [{ name: 'Outdoor Ausführen' }, 'running'],
+  [{ name: 'Innenräume Radfahren' }, 'cycling'],
+  [{ name: 'Extérieur\u00a0Course' }, 'running'],
+  [{ name: 'Exterior Caminar' }, 'walking'],
+  [{ name: "All'aperto Esegui" }, 'running'],
+  [{ name: 'Entrenamiento de Fuerza Tradicional' }, 'strength_training'],
+  [{ name: 'Ulkona Juoksu', activities: [{ activityType: 'running' }, { activityType: 'running' }] }, 'running'],
+  [{ name: 'Triathlon', activities: [{ activityType: 'swimming' }, { activityType: 'cycling' }] }, 'triathlon'],
+])('a workout of %j is %s', async (fields, sport) => {
+  const result = await read({ workouts: [{ start: time('17:00'), end: time('17:30'), ...fields }] });
+  expect(result.of('workout')).toMatchObject([{ sport }]);
 });
 
 test('what is not kept or cannot be true is reported by its path', async () => {

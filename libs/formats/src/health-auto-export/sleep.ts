@@ -10,15 +10,16 @@ import type { Post } from './post.js';
 const NAME = 'sleep_analysis';
 /** The app rounds its hours. */
 const SLACK_MIN = 5;
-const STAGES = new Map<string, SleepStage>([
-  ['inbed', 'in_bed'],
-  ['asleep', 'asleep'],
-  ['unspecified', 'asleep'],
-  ['core', 'light'],
-  ['deep', 'deep'],
-  ['rem', 'rem'],
-  ['awake', 'awake'],
-]);
+/** The app names stages in the phone's language: English, German, French, Spanish, Portuguese, Italian or Dutch here. */
+const STAGE_NAMES: [SleepStage, string][] = [
+  ['in_bed', 'inbed imbett aulit enlacama nacama aletto'],
+  ['asleep', 'asleep unspecified schlafend endormi dormido dormindo addormentato slapend'],
+  ['light', 'core kern léger principal essenziale'],
+  ['deep', 'deep tief profond profundo sonoprofundo profondo diep'],
+  ['rem', 'rem paradoxal'],
+  ['awake', 'awake wach éveillé despierto acordado sveglio wakker'],
+];
+const STAGES = new Map(STAGE_NAMES.flatMap(([stage, names]) => names.split(' ').map((name) => [name, stage])));
 
 export function readSleep(metric: JsonNode, post: Post): void {
   const points = metric.get('data').items();
@@ -33,13 +34,13 @@ function keepPieces(points: JsonNode[], post: Post): void {
     const name = point.get('value').text() ?? '';
     return STAGES.get(name.toLowerCase().replace(/^asleep(?=.)|[\s_]/g, ''));
   });
-  // Keeping only the stages that happen to be spelt as in English would give a short night.
+  // Keeping only the stages that happen to be known would give a short night.
   const unknown = points[stages.indexOf(undefined)];
   if (unknown) {
     return post.report(
       unknown,
       NAME,
-      'has a stage that is not named in English, so none was read: aggregate the sleep data',
+      'has a stage whose name is not known, so none was read: aggregate the sleep data',
     );
   }
   points.forEach((point, index) => {

@@ -25,7 +25,7 @@ export function readWorkout(node: JsonNode, post: Post): void {
   const figures = {
     start: start.at,
     end: end.at,
-    sport: sportOf(node.get('name').text() ?? ''),
+    sport: sportOf(nameOf(node)),
     activeMin: (node.get('duration').number() ?? 0) / 60,
     avgHr: pulse('avgHeartRate', 'avg') || sum / count,
     maxHr: pulse('maxHeartRate', 'max') || max,
@@ -34,6 +34,13 @@ export function readWorkout(node: JsonNode, post: Post): void {
   const workout = measuredWorkout({ source: 'apple', device: null }, figures, offsetAt);
   if (workout) post.records.push(workout);
   else post.report(node, 'a workout', IMPLAUSIBLE);
+}
+
+/** The name is in the phone's language. Newer versions also give each part's sport in English. */
+function nameOf(workout: JsonNode): string {
+  const parts = workout.get('activities').items();
+  const [sport, ...others] = new Set(parts.map((part) => part.get('activityType').text()));
+  return sport && others.length === 0 ? sport : (workout.get('name').text() ?? '');
 }
 
 function metresOf(distance: JsonNode, post: Post): number | null {
