@@ -22,6 +22,11 @@ const steps = (count: number | string, from = 9, to = 10, source?: string) =>
 const pulse = (bpm: number, start: number) => appleQuantity('HeartRate', bpm, 'count/min', { start });
 
 describe('what is read', () => {
+  test('iOS 8’s attribute names with spaces in them do no harm', async () => {
+    const record = steps(500).replace(' value=', ' Scale App Version="2.6" value=');
+    expect(historyOf(await read(record)).days).toMatchObject([{ steps: 500 }]);
+  });
+
   test('steps that the watch and the phone both counted count once', async () => {
     const result = await read(steps(3800, 9, 10, 'iPhone'), steps(4000), steps(2000, 15, 16, 'iPhone'));
     expect(historyOf(result).days).toMatchObject([{ date: '2026-01-14', steps: 6000 }]);

@@ -154,6 +154,11 @@ export class XmlScanner implements Tag {
       if (opening >= length) return INCOMPLETE;
       const quote = bytes[opening];
       if (attributeEnd === at || bytes[equals] !== EQUALS || (quote !== QUOTE && quote !== APOSTROPHE)) {
+        // iOS 8 writes metadata as attributes whose names have spaces. The last word stands for the name.
+        if (attributeEnd > at && equals > attributeEnd && bytes[equals] !== EQUALS) {
+          at = equals;
+          continue;
+        }
         this.fail('a tag is not well formed: look for a missing quote or ">"');
       }
       const closing = text.indexOf(quote === QUOTE ? '"' : "'", opening + 1);
