@@ -1,4 +1,4 @@
-import { MINUTE, type WorkoutRecord } from '@keely/history';
+import { DAY, MINUTE, type WorkoutRecord } from '@keely/history';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { workoutOf } from '../rows/records.js';
 import { LeftOut, spanBetween, type Row } from '../rows/row.js';
@@ -15,9 +15,10 @@ const METERS_IN = new Map([
 /** One item of `exercise-N.json`, whose time is UTC and does not say so. Fitbit's four zones are not Keely's five. */
 export function readExercise(row: Row, timeZone: string): WorkoutRecord {
   const { at } = row.moment('startTime', 0);
-  const length = row.number('duration', RANGES.milliseconds) ?? 0;
-  const active = row.number('activeDuration', RANGES.milliseconds);
+  // Wide, so that an exercise that was left running for days is reported as that.
+  const length = row.number('duration', { ...RANGES.milliseconds, max: 3650 * DAY }) ?? 0;
   const span = spanBetween(inZone(at, timeZone), inZone(at + length, timeZone));
+  const active = row.number('activeDuration', RANGES.milliseconds);
   return workoutOf('fitbit', span, row.text('activityName'), {
     activeMin: active ? rounded(Math.min(active, length) / MINUTE) : null,
     avgHr: row.number('averageHeartRate', RANGES.heartRate),

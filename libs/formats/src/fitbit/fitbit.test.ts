@@ -190,3 +190,12 @@ test('sleep that comes without the profile keeps its clock times in the personâ€
   expect(historyOf(result).nights).toMatchObject([{ start: '2026-01-01T23:00:00+09:00' }]);
   expect(result.skipped).toEqual([expect.stringMatching(/Profile\.csv.*Asia\/Tokyo/)]);
 });
+
+test('an exercise that was left running for days is reported once, as that', async () => {
+  const duration = 3 * 86_400_000;
+  const run = { logId: 1, activityName: 'Run', startTime: '01/01/26 15:00:00', duration, activeDuration: duration };
+  const { skipped } = await read({}, { 'exercise-100.json': JSON.stringify([run]) });
+  expect(skipped.filter((line) => line.startsWith('exercise-100'))).toEqual([
+    'exercise-100.json, item 1: it lasts more than two days',
+  ]);
+});
