@@ -174,3 +174,16 @@ test('a table of sleep periods needs no column of days', async () => {
     'average_breath,bedtime_start,bedtime_end,type\n14,2024-01-13T23:00-05:00,2024-01-14T07:00-05:00,long_sleep';
   expect(historyOf(await imported(csv)).nights).toMatchObject([{ date: '2024-01-14', breathing_rate: 14 }]);
 });
+
+test('a short row is aligned by whether it still has its id', async () => {
+  const id = '5d1c0a77-41b2-4e0c-9a55-0c3f6e2b8d14';
+  const activity = await imported(
+    `id;day;score;steps;total_calories\n${id};2026-03-01;80;9100\n2026-03-02;75;4000;2300\n`,
+  );
+  expect(activity.of('day')).toMatchObject([
+    { date: '2026-03-01', steps: 9100 },
+    { date: '2026-03-02', steps: 4000 },
+  ]);
+  const pulse = await imported('timestamp;bpm;source\n2026-03-01T10:00:00Z;61\n');
+  expect(pulse.of('samples')).toMatchObject([{ values: [61] }]);
+});

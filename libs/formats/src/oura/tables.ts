@@ -41,7 +41,12 @@ export type Kind =
 export type OuraTable = Table & { kind: Kind };
 
 function table<F extends Field>(kind: Kind, layout: Table<F>): OuraTable {
-  return { kind, shortRowsLackLeadingCells: kind !== 'trends', ...layout };
+  return { kind, lacksLeadingCells, ...layout };
+}
+
+/** A short row that still begins with its id has lost its end instead. */
+function lacksLeadingCells([first = '']: string[], [label]: string[]): boolean {
+  return label?.toLowerCase() === 'id' && !/^[\da-f]{8}-[\da-f]{4}-/i.test(first);
 }
 
 export const TABLES = [

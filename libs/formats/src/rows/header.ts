@@ -14,8 +14,8 @@ export interface Table<Field extends string = string> {
   required?: readonly NoInfer<Field>[];
   /** For headers in an unknown language: the fields by position, if the first row looks like this table's. */
   positions?(firstRow: string[]): readonly (NoInfer<Field> | null)[] | null;
-  /** Some writers drop a row's first cells rather than its last. */
-  shortRowsLackLeadingCells?: boolean;
+  /** Some writers drop a short row's first cells rather than its last. */
+  lacksLeadingCells?(cells: string[], labels: string[]): boolean;
 }
 
 export interface Header<T extends Table = Table> {

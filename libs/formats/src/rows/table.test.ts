@@ -112,3 +112,10 @@ test('a negative duration is null and reported, and the rest of its row is kept'
   expect(result.of('sleep')[0]).toMatchObject({ date: '2026-01-14', inBedMin: null, asleepMin: expect.any(Number) });
   expect(result.skipped).toEqual([expect.stringMatching(/row 2: "In bed duration \(min\)" is left out/)]);
 });
+
+test('rows that a spreadsheet wrapped whole in quotes give the clean result', async () => {
+  const journal = whoopFiles({ days: 2, note: 'Tea, then "toast"' })['journal_entries.csv'];
+  const wrapped = journal.replace(/^.*".*$/gm, (line) => `"${line.replaceAll('"', '""')}"`);
+  expect(wrapped).not.toBe(journal);
+  expect(distinct(await imported(wrapped))).toEqual(distinct(await imported(journal)));
+});

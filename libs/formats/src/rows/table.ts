@@ -1,4 +1,5 @@
 import { CsvError, parse, type Info } from 'csv-parse';
+import { parse as parseText } from 'csv-parse/sync';
 import { ImportError, type InputFile, type ReadContext } from '../format.js';
 import { CSV_OPTIONS, type Header, type Table } from './header.js';
 import { decimalMarkOf, TWO_WAY_NUMBER } from './numbers.js';
@@ -86,16 +87,21 @@ async function* linesBelow(file: InputFile, { table, delimiter, above, labels }:
   input.on('data', (chunk: Buffer) => (endsWithNewline = /[\r\n]\0?$/.test(chunk.subarray(-2).toString('latin1'))));
 
   const width = labels.findLastIndex(Boolean) + 1;
+  const aligned = ({ cells, number }: Line): Line => {
+    const lacking = cells.length < width && table.lacksLeadingCells?.(cells, labels) ? width - cells.length : 0;
+    return { cells: lacking ? [...Array<string>(lacking).fill(''), ...cells] : cells, number };
+  };
   let last: Line | null = null;
   try {
-    for await (const { record, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
+    for await (const { record: written, info } of parser as AsyncIterable<{ record: string[]; info: Info }>) {
+      const record = unwrapped(written, delimiter);
       if (record.every((cell) => !cell.trim()) || labels.every((label, index) => label === record[index])) continue;
       if (record.slice(labels.length).some((cell) => cell.trim())) {
         throw new ImportError(
           `${file.name}, row ${info.lines}: it has ${record.length} cells, but the header has ${labels.length}. Put quotes round any cell that holds the separator.`,
         );
       }
-      if (last) yield aligned(last, table, width);
+      if (last) yield aligned(last);
       last = { cells: record, number: info.lines };
     }
   } catch (error) {
@@ -106,12 +112,15 @@ async function* linesBelow(file: InputFile, { table, delimiter, above, labels }:
   if (last && last.cells.length < width && !endsWithNewline) {
     throw new ImportError(`${file.name}, row ${last.number}: the file is cut short in this row. Download it again.`);
   }
-  if (last) yield aligned(last, table, width);
+  if (last) yield aligned(last);
 }
 
-function aligned(line: Line, table: Table, width: number): Line {
-  if (!table.shortRowsLackLeadingCells || line.cells.length >= width) return line;
-  return { ...line, cells: [...Array<string>(width - line.cells.length).fill(''), ...line.cells] };
+/** A spreadsheet that expects another separator takes a row for one cell, and saves it in quotes. */
+function unwrapped(cells: string[], delimiter: string): string[] {
+  const [only = ''] = cells;
+  if (cells.length > 1 || !only.includes(delimiter)) return cells;
+  const [inner = cells, ...more] = parseText(only, { ...CSV_OPTIONS, delimiter, ignore_last_delimiters: MAX_COLUMNS });
+  return more.length === 0 ? inner : cells;
 }
 
 function explain(error: CsvError, file: InputFile, row: number): ImportError {
