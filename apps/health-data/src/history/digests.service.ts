@@ -9,8 +9,6 @@ import { findDigests, storeDigests, type CachedDigest } from './digests.queries.
 import { inPages } from './pages.js';
 
 const READ_AT_ONCE = 200;
-/** For fewer, starting another thread and compiling its code takes longer than it saves. */
-const BATCHES_A_THREAD = 8;
 
 export interface Digesting extends View {
   /** The digests in hand, by key. It outlasts an attempt, so that a second one computes only what changed. */
@@ -68,9 +66,8 @@ export class DigestsService {
         for (const { key, body } of digests) work.known.set(key, body);
       }
     };
-    const lanes = Math.min(SCORING_THREADS, Math.ceil(batches.length / BATCHES_A_THREAD));
     // Each lane is waited for, so that none still writes after the fault has been dealt with.
-    await Promise.all(Array.from({ length: lanes }, () => takeTurns().catch((error) => faults.push(error))));
+    await Promise.all(Array.from({ length: SCORING_THREADS }, () => takeTurns().catch((error) => faults.push(error))));
     if (faults.length > 0) throw faults[0];
   }
 
