@@ -13,6 +13,7 @@ import { Undone, updateImport } from './imports.queries.js';
 import { JournalService } from './journal.service.js';
 import { countImport, NONE } from './report.js';
 import { PARSING_SHARE, removeScratch, StagingService } from './staging.service.js';
+import { withTightHeaps } from './tight-heaps.js';
 import { UploadsService } from './uploads.service.js';
 
 const MERGED = 0.95;
@@ -55,7 +56,7 @@ export class ImporterService {
       if (job.failures >= MOST.failures || job.attempt > MOST.attempts) {
         throw new ImportError(`${row.name}: the server failed on it again and again. Its log says where.`);
       }
-      await this.run(job, row);
+      await withTightHeaps(() => this.run(job, row));
     } catch (error) {
       if (!(error instanceof ImportError)) throw error;
       await this.write(job, (tx) => updateImport(tx, row, { status: 'failed', error: error.message, restored: null }));

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { MessagePort } from 'node:worker_threads';
 import { ImportError } from '@keely/formats';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -15,8 +14,6 @@ export class Threads implements OnApplicationShutdown {
   private readonly pool: Piscina<unknown, Outcome>;
 
   constructor(private readonly settings: HealthSettings) {
-    // V8 would let each heap grow to several times what it holds, which adds a third to a large import's memory.
-    setFlagsFromString('--heap-growing-percent=25');
     this.pool = new Piscina({
       filename: new URL('health.worker.js', import.meta.url).href,
       // One stays, with the code that it has compiled, so that a sync or a small import does not pay for a new one.
