@@ -1,7 +1,8 @@
+import { bySpelling } from '../rows/spellings.js';
 import { sportNamed } from '../rows/sports.js';
 
 /** Health Auto Export translates word by word, so a run becomes what a computer does to a program. */
-const OTHER_NAMES: Record<string, string> = {
+const SPORTS = bySpelling({
   strength_training:
     'traditional_strength_training traditionelles_krafttraining entrenamiento_de_fuerza_tradicional entrainement_de_force_traditionnel',
   functional_fitness:
@@ -13,10 +14,7 @@ const OTHER_NAMES: Record<string, string> = {
   running: 'ausfuhren ejecutar esegui',
   walking: 'spaziergang marcher',
   activity: 'sonstige',
-};
-const SPORTS = new Map(
-  Object.entries(OTHER_NAMES).flatMap(([sport, names]) => names.split(' ').map((name) => [name, sport])),
-);
+});
 const PLACE =
   /^(Indoor|Outdoor|Pool|Open Water|Innenräume|Schwimmbad|Freiwasser|(Ex|In)t[eé]rie?[ou]r|Piscin[ae]|Interno|All['’]aperto|Apri Acqua) /i;
 

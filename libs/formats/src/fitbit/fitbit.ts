@@ -1,6 +1,6 @@
-import type { SourceRecord } from '@keely/history';
 import { SOUND, type Format, type InputFile, type ReadContext } from '../format.js';
 import { emitAll, readRows } from '../rows/read-rows.js';
+import { asSecondCopy } from '../rows/records.js';
 import { isSecondCopy, KINDS, layoutOf, type Layout } from './layouts.js';
 import { Takeout } from './takeout.js';
 
@@ -64,8 +64,3 @@ export const fitbit: Format = {
     }
   },
 };
-
-/** The first copy may come in another upload, so the choice between them is left to the history. */
-function asSecondCopy(record: SourceRecord): SourceRecord {
-  return 'source' in record && record.kind !== 'profile' ? { ...record, secondCopy: true } : record;
-}

@@ -1,9 +1,9 @@
-import { MINUTE, type DayRecord, type MorningRecord, type SleepRecord, type Span } from '@keely/history';
+import { MINUTE, type SleepRecord, type SourceRecord, type Span } from '@keely/history';
 import type { Format, InputFile } from '../format.js';
 import { firstItem, jsonRows } from '../rows/json.js';
 import { RANGES, rounded } from '../rows/numbers.js';
 import { emitAll, readRows } from '../rows/read-rows.js';
-import { morningOf, sleepOf, stepDays, vitalsOf } from '../rows/records.js';
+import { asSecondCopy, morningOf, sleepOf, stepDays, vitalsOf } from '../rows/records.js';
 import { spanBetween, type Row } from '../rows/row.js';
 import type { Moment } from '../rows/times.js';
 import { inZone } from '../rows/zones.js';
@@ -41,16 +41,12 @@ export const garmin: Format = {
 };
 
 /** The summary's other figure, `restingHeartRate`, is the mean of a week. */
-function readSummary(row: Row, steps: Map<string, number>): MorningRecord[] {
+function readSummary(row: Row, steps: Map<string, number>): SourceRecord[] {
   const date = row.date('calendarDate');
   const count = row.number('totalSteps', RANGES.steps);
   if (count) steps.set(date, Math.max(Math.round(count), steps.get(date) ?? 0));
   const restingHr = row.number('currentDayRestingHeartRate', RANGES.restingHr);
   return morningOf('garmin', date, { restingHr }).map(asSecondCopy);
-}
-
-function asSecondCopy<Daily extends DayRecord | MorningRecord>(record: Daily): Daily {
-  return { ...record, secondCopy: true };
 }
 
 function readNight(row: Row, timeZone: string): SleepRecord[] {

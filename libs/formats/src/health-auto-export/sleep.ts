@@ -2,6 +2,7 @@ import { MINUTE, type SleepStage } from '@keely/history';
 import { IMPLAUSIBLE, UNKNOWN_UNIT } from '../apple/healthkit-collector.js';
 import { convert } from '../apple/units.js';
 import { rounded } from '../rows/numbers.js';
+import { bySpelling } from '../rows/spellings.js';
 import { localDate } from '../rows/times.js';
 import { isPlausibleSpan } from '../sample-packer.js';
 import type { JsonNode } from './json-node.js';
@@ -11,15 +12,14 @@ const NAME = 'sleep_analysis';
 /** The app rounds its hours. */
 const SLACK_MIN = 5;
 /** The app names stages in the phone's language: English, German, French, Spanish, Portuguese, Italian or Dutch here. */
-const STAGE_NAMES: [SleepStage, string][] = [
-  ['in_bed', 'inbed imbett aulit enlacama nacama aletto'],
-  ['asleep', 'asleep unspecified schlafend endormi dormido dormindo addormentato slapend'],
-  ['light', 'core kern léger principal essenziale'],
-  ['deep', 'deep tief profond profundo sonoprofundo profondo diep'],
-  ['rem', 'rem paradoxal'],
-  ['awake', 'awake wach éveillé despierto acordado sveglio wakker'],
-];
-const STAGES = new Map(STAGE_NAMES.flatMap(([stage, names]) => names.split(' ').map((name) => [name, stage])));
+const STAGES = bySpelling<SleepStage>({
+  in_bed: 'inbed imbett aulit enlacama nacama aletto',
+  asleep: 'asleep unspecified schlafend endormi dormido dormindo addormentato slapend',
+  light: 'core kern léger principal essenziale',
+  deep: 'deep tief profond profundo sonoprofundo profondo diep',
+  rem: 'rem paradoxal',
+  awake: 'awake wach éveillé despierto acordado sveglio wakker',
+});
 
 export function readSleep(metric: JsonNode, post: Post): void {
   const points = metric.get('data').items();

@@ -4,6 +4,7 @@ import {
   type MorningRecord,
   type SleepRecord,
   type Source,
+  type SourceRecord,
   type Span,
   type Vitals,
   type WorkoutRecord,
@@ -82,4 +83,9 @@ export function workoutOf(
   const date = localDate({ at: span.start, offsetMin: span.startOffsetMin });
   const blank = { activeMin: null, avgHr: null, maxHr: null, zoneMin: null, distanceM: null, sourceLoad: null };
   return { kind: 'workout', source, device: null, date, ...span, sport: sportNamed(name), ...blank, ...figures };
+}
+
+/** The first copy may come in another upload, so the choice between them is left to the history. */
+export function asSecondCopy(record: SourceRecord): SourceRecord {
+  return 'source' in record && record.kind !== 'profile' ? { ...record, secondCopy: true } : record;
 }

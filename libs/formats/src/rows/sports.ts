@@ -1,5 +1,7 @@
+import { bySpelling } from './spellings.js';
+
 /** Makers' own words for a sport, and its names in German, Spanish, French, Portuguese and Italian. */
-const OTHER_NAMES: Record<string, string> = {
+const SPORTS = bySpelling({
   activity: 'aktivitat actividad activite atividade attivita workout sport other',
   running: 'run outdoor_run treadmill treadmill_run laufen correr carrera course course_a_pied corrida corsa',
   trail_running: 'trailrunning trail_run trail',
@@ -28,11 +30,7 @@ const OTHER_NAMES: Record<string, string> = {
   meditation: 'meditacion meditacao meditazione',
   yard_work: 'yardwork gartenarbeit jardineria jardinage jardinagem',
   yoga: 'ioga',
-};
-
-const SPORTS = new Map(
-  Object.entries(OTHER_NAMES).flatMap(([sport, names]) => names.split(' ').map((name) => [name, sport])),
-);
+});
 
 /** The English name where it is known, and otherwise the maker's own, both in lower snake case. */
 export function sportNamed(name: string | null): string {
